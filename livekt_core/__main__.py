@@ -1,0 +1,5 @@
+import sys
+
+from livekt_core.cli import main
+
+sys.exit(main())

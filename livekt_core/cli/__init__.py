@@ -1,0 +1,28 @@
+"""The `livekt` command. Each subcommand is a module with `add_arguments` and `run`."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+
+from livekt_core.cli import predict
+from livekt_core.errors import LiveKTError
+
+COMMANDS = {
+    "predict": predict,
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="livekt")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, command in COMMANDS.items():
+        subparser = subparsers.add_parser(name, help=command.__doc__, description=command.__doc__)
+        command.add_arguments(subparser)
+        subparser.set_defaults(run=command.run)
+    arguments = parser.parse_args(argv)
+    try:
+        arguments.run(arguments)
+    except (LiveKTError, OSError) as error:
+        print(f"livekt: {error}", file=sys.stderr)
+        return 1
+    return 0

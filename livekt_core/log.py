@@ -1,0 +1,57 @@
+"""A class's answers in time order: what importers make and everything else reads."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self
+
+import pandas as pd
+
+SKILL_SEPARATOR = "~~"
+MAX_ANSWERS = 2_000_000
+ROSTER_COLUMNS = ["name", "email", "section", "group"]
+
+
+def split_skills(skill: str) -> list[str]:
+    """The distinct skills in one `skill` cell; none where it is empty."""
+    return list(dict.fromkeys(filter(None, map(str.strip, skill.split(SKILL_SEPARATOR)))))
+
+
+@dataclass(frozen=True, eq=False)
+class Log:
+    """A validated class log. Make one with `read_log`, and treat its tables as read-only.
+
+    `answers` has a row per graded attempt, oldest first, numbered from 0:
+
+    - `student`, `question`: ids, as text
+    - `skill`: text; empty where unknown, several joined by `~~`
+    - `correct`: 1 or 0
+    - `time`: without a time zone; NaT where unknown
+    - `score`: the share of full marks behind `correct`
+
+    `enrolled` holds whatever else is known about students, indexed by id. Read it through `roster`.
+    """
+
+    answers: pd.DataFrame
+    enrolled: pd.DataFrame | None = field(default=None, repr=False)
+
+    @cached_property
+    def roster(self) -> pd.DataFrame:
+        """Every student, with or without answers, by id: `name`, `email`, `section`, `group`.
+
+        Unknown details are empty, and an unknown name is the id.
+        """
+        enrolled = pd.DataFrame() if self.enrolled is None else self.enrolled
+        ids = dict.fromkeys([*enrolled.index, *self.answers["student"].unique()])
+        students = pd.Index(list(ids), dtype="str", name="student")
+        roster = enrolled.reindex(index=students, columns=ROSTER_COLUMNS).astype("str").fillna("")
+        return roster.assign(name=roster["name"].mask(roster["name"] == "", students.to_series()))
+
+    def first(self, count: int) -> Self:
+        """The class as it stood after `count` answers."""
+        return replace(self, answers=self.answers.iloc[:count])
+
+    def without(self, student: str) -> Self:
+        """The class as if `student` had never been in it."""
+        answers = self.answers[self.answers["student"] != student].reset_index(drop=True)
+        enrolled = None if self.enrolled is None else self.enrolled.drop(student, errors="ignore")
+        return replace(self, answers=answers, enrolled=enrolled)
