@@ -1,0 +1,25 @@
+"""What one file was understood to say, before it joins a class."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+
+@dataclass(frozen=True, eq=False)
+class Imported:
+    """One file's answers and students.
+
+    - `answers`, oldest first: `student`, `question`, `skill`, `score`, `time`, as in `Log`
+    - `students`, indexed by the `student` of `answers`, and including those with no answer:
+      `name`, `email`, `id`, `section`, `group`, all text, empty where unknown
+    - `left_out`: the `row` of the file and the `reason`, for all that did not become an answer
+    - `quiz`: a title for the file where its questions are labels, like "Q1", that another quiz
+      would use again; None where they are ids that mean the same in every file
+    """
+
+    file_name: str
+    layout: str
+    answers: pd.DataFrame
+    students: pd.DataFrame
+    left_out: pd.DataFrame
+    quiz: str | None
