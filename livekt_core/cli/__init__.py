@@ -4,7 +4,7 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from livekt_core.cli import predict
+from livekt_core.cli import dashboard, predict
 from livekt_core.errors import LiveKTError
 
 COMMANDS = {
@@ -13,8 +13,12 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(prog="livekt")
-    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    parser = argparse.ArgumentParser(
+        prog="livekt", description="With no command, opens the dashboard."
+    )
+    dashboard.add_arguments(parser)
+    parser.set_defaults(run=dashboard.run)
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name, command in COMMANDS.items():
         subparser = subparsers.add_parser(name, help=command.__doc__, description=command.__doc__)
         command.add_arguments(subparser)
@@ -25,4 +29,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (LiveKTError, OSError) as error:
         print(f"livekt: {error}", file=sys.stderr)
         return 1
+    except KeyboardInterrupt:
+        return 130
     return 0

@@ -1,0 +1,13 @@
+"""The dashboard. Start it with `livekt` or `streamlit run app.py`."""
+
+import streamlit as st
+
+from livekt_core.ui import navigation, server
+
+
+def main() -> None:
+    navigation.main()
+
+
+# With st.App, even a deep link goes through main() instead of straight to a file in pages/.
+app = st.App(main, middleware=server.guards(), lifespan=server.lifespan)

@@ -1,0 +1,47 @@
+"""Open the dashboard."""
+
+import argparse
+import os
+from pathlib import Path
+
+from livekt_core.errors import LiveKTError
+from livekt_core.paths import APP_ROOT
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--port", type=port, help="the port to listen on (default: 8501 or the next free one)"
+    )
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    parser.add_argument(
+        "--watch", type=Path, metavar="PATH", help="follow a growing file or folder of results"
+    )
+
+
+def port(text: str) -> int:
+    if not 0 <= int(text) <= 65535:
+        raise ValueError(text)
+    return int(text)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from streamlit.web import cli
+
+    from livekt_core.ui.server import OPEN_BROWSER_VARIABLE
+
+    if arguments.watch:
+        if not arguments.watch.exists():
+            raise LiveKTError(f"There is no file or folder at {arguments.watch}. Check the path.")
+        os.environ["LIVEKT_WATCH"] = str(arguments.watch.resolve())
+    os.environ[OPEN_BROWSER_VARIABLE] = "" if arguments.no_browser else "1"
+
+    # Flags outrank any Streamlit settings that the user has for other apps.
+    flags = [
+        "--server.address=127.0.0.1",
+        "--server.headless=true",
+        "--browser.gatherUsageStats=false",
+        "--client.showErrorDetails=none",
+    ]
+    if arguments.port is not None:
+        flags.append(f"--server.port={arguments.port}")
+    cli.main(["run", str(APP_ROOT / "app.py"), *flags])

@@ -1,0 +1,1 @@
+"""What the pages share. With the launcher, the only code that imports Streamlit."""
