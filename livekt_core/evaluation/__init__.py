@@ -1,0 +1,1 @@
+"""How well the models predict: metrics, the replay of a class, and the benchmark."""

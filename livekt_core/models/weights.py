@@ -1,0 +1,77 @@
+"""Model weights that LiveKT does not ship: where they are kept, and how they get there."""
+
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from platformdirs import user_data_path
+
+from livekt_core.errors import ModelError
+from livekt_core.models.base import Progress
+
+Check = Callable[[Path], object]  # raises ModelError unless the file holds the right weights
+
+
+def weights_folder() -> Path:
+    home = os.environ.get("LIVEKT_HOME") or user_data_path("LiveKT", appauthor=False)
+    return Path(home).expanduser() / "models"
+
+
+@dataclass(frozen=True)
+class Weights:
+    """One file on the Hugging Face hub."""
+
+    repository: str
+    file_name: str
+    needs_login: bool = False
+
+    @property
+    def path(self) -> Path:
+        return weights_folder() / self.file_name
+
+    @property
+    def page(self) -> str:
+        return f"https://huggingface.co/{self.repository}"
+
+    def version(self) -> tuple[Path, int, int]:
+        """Changes whenever the file is replaced."""
+        status = self.path.stat()
+        return self.path, status.st_mtime_ns, status.st_size
+
+    def download(self, model: str, check: Check, progress: Progress | None = None) -> None:
+        from livekt_core.models import hub
+
+        with self._arriving(check) as file:
+            try:
+                hub.download(self.repository, file, self.needs_login, progress)
+            except hub.DownloadError as error:
+                raise ModelError(
+                    f"The weights for {model} could not be downloaded: {error}. "
+                    f"You can save {self.file_name} from {self.page} on any computer, "
+                    f"then run: livekt models {model} --file FILE"
+                ) from error
+
+    def copy_from(self, source: Path, check: Check) -> None:
+        if not source.is_file():
+            raise ModelError(f"There is no file at {source}. Check the path.")
+        with self._arriving(check) as file:
+            shutil.copyfile(source, file)
+
+    @contextmanager
+    def _arriving(self, check: Check) -> Iterator[Path]:
+        """A place to write the file. It replaces the kept one only when whole and checked."""
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with TemporaryDirectory(dir=self.path.parent, ignore_cleanup_errors=True) as folder:
+                file = Path(folder, self.file_name)
+                yield file
+                check(file)
+                file.replace(self.path)
+        except OSError as error:
+            raise ModelError(
+                f"The weights could not be saved in {self.path.parent}: {error.strerror}."
+            ) from error
