@@ -1,0 +1,89 @@
+"""Whether a file is a newer export of results that the class has, a retake, or a new quiz.
+
+File names prove little: teachers rename exports, and every download may be "quiz.csv". So the
+answers decide, and a name only lowers the bar.
+"""
+
+import math
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+
+from livekt_core.importing.merging.overlaps import has_clock_time, pair_up
+
+_WORD = re.compile(r"[^\W\d_]{2,}")
+
+
+@dataclass(frozen=True)
+class Likeness:
+    """How a file's answers compare with those of an earlier sitting.
+
+    - `shared`: attempts in both, of which `changed` differ in score, on `changed_questions`
+    - `coverage`: `shared` as a share of the smaller side
+    - `chance`: how often two unrelated sets of such scores would agree
+    - `clocked`: whether the shared attempts also agree on a time of day
+    """
+
+    shared: int = 0
+    changed: int = 0
+    questions: int = 0
+    changed_questions: int = 0
+    coverage: float = 0.0
+    chance: float = 1.0
+    clocked: bool = False
+
+    @property
+    def agreed(self) -> int:
+        return self.shared - self.changed
+
+    @property
+    def kappa(self) -> float:
+        """Cohen's kappa: 1 for the same scores, about 0 for unrelated ones."""
+        if not self.changed:
+            return 1.0
+        return (self.agreed / self.shared - self.chance) / (1 - self.chance)
+
+    def is_same_sitting(self, *, same_title: bool, same_questions: bool) -> bool:
+        """`same_questions` says that the labels are known to mean the same on both sides."""
+        if self.agreed <= self.changed:
+            return self.clocked and same_title and self.coverage >= 0.5
+        if self.clocked:
+            return self.coverage >= (0.2 if same_title else 0.5)
+        if self.kappa >= 0.8 and self.agreed * -math.log(self.chance) >= 10:
+            return True
+        if self.coverage < 0.8:
+            return False
+        if same_title:
+            one_regrade = self.changed <= 1 or (self.changed_questions == 1 and self.questions > 2)
+            return one_regrade or self.kappa >= 0.5
+        return same_questions and not self.changed and self.shared >= 10
+
+
+def compare(old: np.ndarray, new: np.ndarray) -> Likeness:
+    in_old, in_new = pair_up(old, new)
+    if not len(in_old):
+        return Likeness()
+    before, after = old[in_old], new[in_new]
+    changed = is_regraded(before, after)
+    _, score = np.unique(np.round([before["score"], after["score"]], 2), return_inverse=True)
+    shares = [np.bincount(side, minlength=score.max() + 1) / len(side) for side in score]
+    return Likeness(
+        shared=len(after),
+        changed=int(changed.sum()),
+        questions=len(np.unique(after["question"])),
+        changed_questions=len(np.unique(after["question"][changed])),
+        coverage=len(after) / min(len(old), len(new)),
+        chance=min(max(float(shares[0] @ shares[1]), 0.01), 0.9999),
+        clocked=bool((has_clock_time(before) & has_clock_time(after)).mean() > 0.5),
+    )
+
+
+def is_regraded(before: np.ndarray, after: np.ndarray) -> np.ndarray:
+    return ~np.isclose(before["score"], after["score"], rtol=0, atol=1e-9)
+
+
+def are_worded(labels: Collection[str]) -> bool:
+    """Whether labels spell their questions out, unlike "Q1" or "Exercise 2a"."""
+    return 2 * sum(len(_WORD.findall(label)) > 2 for label in labels) > len(labels)
