@@ -15,4 +15,4 @@ def merge(files: Sequence[Imported], pass_mark: float = 1.0) -> Log:
     gradebook = Gradebook()
     for file in files:
         gradebook.include(gradebook.place(file))
-    return gradebook.log(pass_mark)
+    return Log(gradebook.answers(pass_mark), gradebook.roster())

@@ -23,7 +23,7 @@ from livekt_core.importing.merging.records import (
 )
 from livekt_core.importing.merging.sittings import are_worded, compare, is_regraded
 from livekt_core.importing.merging.students import Register
-from livekt_core.log import MAX_ANSWERS, ROSTER_COLUMNS, Log
+from livekt_core.log import MAX_ANSWERS, ROSTER_COLUMNS
 
 _UNGRADED = ["student", "question", "skill", "time", "score"]
 
@@ -93,8 +93,8 @@ class Gradebook:
         self.files.append(file)
         return Change(len(answers) - len(in_file), updated, len(in_file) - updated)
 
-    def log(self, pass_mark: float = 1.0, skills: Mapping[str, str] | None = None) -> Log:
-        """The class so far. `skills`, by full question id, overrule those of the files."""
+    def answers(self, pass_mark: float, skills: Mapping[str, str] | None = None) -> pd.DataFrame:
+        """As in `Log`. `skills`, by full question id, overrule those of the files."""
         # An answer without a time follows all that were added before it.
         times = self._answers["time"]
         moments = np.where(np.isnat(times.view("M8[us]")), np.maximum.accumulate(times), times)
@@ -112,7 +112,7 @@ class Gradebook:
             "time": rows["time"].astype("M8[us]"),
             "score": rows["score"],
         }
-        return Log(graded(pd.DataFrame(answers), pass_mark), self.roster())
+        return graded(pd.DataFrame(answers), pass_mark)
 
     def roster(self) -> pd.DataFrame:
         """Each student's first known name and e-mail, and their latest section and group."""
@@ -139,7 +139,7 @@ class Gradebook:
         return question_id(quizzes.pop(), "") if len(quizzes) == 1 else ""
 
     def sittings_like(self, file: PlacedFile) -> dict[Placement, list[PlacedFile]]:
-        """The sittings that have most of the labels of `file`, or it of theirs, with their files."""
+        """The sittings whose labels are mostly those of `file`, and the files of each."""
         labels = _labels([file])
         sittings: dict[Placement, list[PlacedFile]] = {}
         for earlier in self.files:

@@ -1,6 +1,6 @@
 """A file once it has its place in a class. Saved classes keep exactly this."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ ANY_SITTING = 0
 NO_TIME = np.iinfo(np.int64).min  # how NumPy spells NaT
 
 # `student` and `question` number the entries of a PlacedFile's lists; `time` is in microseconds.
-FILE_ANSWER = np.dtype([("student", "i4"), ("question", "i4"), ("score", "f8"), ("time", "i8")])
+FILE_ANSWER = np.dtype([("student", "<i4"), ("question", "<i4"), ("score", "<f8"), ("time", "<i8")])
 # The same across a class, with the sitting that each answer came from.
 CLASS_ANSWER = np.dtype([*FILE_ANSWER.descr, ("skill", "i4"), ("sitting", "i4")])
 
@@ -73,3 +73,7 @@ class PlacedFile:
 
 def question_id(quiz: str, label: str) -> str:
     return f"{quiz}: {label}" if quiz else label
+
+
+def question_ids(files: Iterable[PlacedFile]) -> set[str]:
+    return {question_id(file.quiz, label) for file in files for label, _ in file.questions}

@@ -1,0 +1,192 @@
+"""One saved class, read and written inside a transaction."""
+
+import json
+import sqlite3
+import zlib
+from collections.abc import Sequence
+from datetime import datetime
+
+import numpy as np
+import pandas as pd
+
+from livekt_core.importing.imported import Imported
+from livekt_core.importing.merging.gradebook import Gradebook
+from livekt_core.importing.merging.records import (
+    FILE_ANSWER,
+    Corrections,
+    Person,
+    PlacedFile,
+    question_ids,
+)
+from livekt_core.log import Log
+from livekt_core.store.database import DamagedError, StoreError
+from livekt_core.store.records import FileOutcome, ImportSummary, SavedClass
+
+_FILE_COLUMNS = "name, layout, title, quiz, sitting, people, questions, answers"
+
+
+class Contents:
+    def __init__(self, database: sqlite3.Connection, class_id: int) -> None:
+        self.database = database
+        self.id = class_id
+        found = self.rows("SELECT id, name, pass_mark, revision FROM classes WHERE id = ?")
+        if not found:
+            raise StoreError("That class has been deleted, perhaps in another tab. Choose another.")
+        self.saved = SavedClass(*found[0])
+
+    def rows(self, sql: str, *values: object) -> list[tuple]:
+        """Run `sql`, whose first parameter is the class's id."""
+        return self.database.execute(sql, (self.id, *values)).fetchall()
+
+    def files(self) -> dict[int, PlacedFile]:
+        rows = self.rows(
+            f"SELECT id, {_FILE_COLUMNS} FROM files "
+            "WHERE import_id IN (SELECT id FROM imports WHERE class_id = ?) ORDER BY id"
+        )
+        try:
+            return {file_id: _decoded(row) for file_id, *row in rows}
+        except (ValueError, TypeError, IndexError, zlib.error):
+            raise DamagedError from None
+
+    def students(self) -> set[str]:
+        """Everyone in the class's files, merged or not."""
+        return {student for file in self.files().values() for student in file.students}
+
+    def merged(self) -> dict[str, str]:
+        """Each merged student, and the one at the end of their chain of merges."""
+        links = dict(self.rows("SELECT student, merged_into FROM merges WHERE class_id = ?"))
+        ends = {}
+        for student, end in links.items():
+            for _ in links:
+                end = links.get(end, end)
+            ends[student] = end
+        return ends
+
+    def gradebook(self) -> Gradebook:
+        gradebook = Gradebook(self.merged())
+        for file in self.files().values():
+            gradebook.include(file)
+        return gradebook
+
+    def log(self) -> Log:
+        gradebook = self.gradebook()
+        tags = dict(self.rows("SELECT question, skill FROM skill_tags WHERE class_id = ?"))
+        return Log(gradebook.answers(self.saved.pass_mark, tags), self.roster(gradebook))
+
+    def roster(self, gradebook: Gradebook) -> pd.DataFrame:
+        roster = gradebook.roster()
+        edits = self.rows("SELECT student, detail, value FROM student_edits WHERE class_id = ?")
+        for student, detail, value in edits:
+            if student in roster.index:
+                roster.at[student, detail] = value
+        return roster
+
+    def outcomes(
+        self, files: Sequence[Imported], corrections: Sequence[Corrections]
+    ) -> list[FileOutcome]:
+        """What adding `files` would do. Nothing is written."""
+        gradebook = self.gradebook()
+        outcomes = []
+        for imported, corrected in zip(files, corrections or [None] * len(files), strict=True):
+            file = gradebook.place(imported, corrected)
+            names = {one: name or one for one, name in self.roster(gradebook)["name"].items()}
+            counted_as = [gradebook.merged.get(student, student) for student in file.students]
+            sittings = gradebook.sittings_like(file)
+            as_new = gradebook.new_quiz(file.title)
+            has_news = not _details([file]) <= _details(gradebook.files)
+            change = gradebook.include(file)
+            outcomes.append(
+                FileOutcome(
+                    file=file,
+                    change=change,
+                    classmates={str(student): str(name) for student, name in names.items()},
+                    matches={
+                        person.key: student if student in names else None
+                        for person, student in zip(file.people, counted_as, strict=True)
+                    },
+                    sittings={placement: its[-1].name for placement, its in sittings.items()},
+                    as_new=as_new,
+                    adds_something=bool(change.new or change.updated or has_news),
+                )
+            )
+        return outcomes
+
+    def add(self, files: Sequence[Imported], corrections: Sequence[Corrections]) -> ImportSummary:
+        outcomes = self.outcomes(files, corrections)
+        worth_keeping = [outcome.file for outcome in outcomes if outcome.adds_something]
+        if not worth_keeping:
+            return ImportSummary(outcomes)
+        now = datetime.now().astimezone().isoformat(timespec="seconds")
+        import_id = self.database.execute(
+            "INSERT INTO imports (class_id, added_at) VALUES (?, ?)", (self.id, now)
+        ).lastrowid
+        self.database.executemany(
+            f"INSERT INTO files (import_id, {_FILE_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            ((import_id, *_encoded(file)) for file in worth_keeping),
+        )
+        return ImportSummary(outcomes, import_id)
+
+    def replace_file(self, file_id: int, file: PlacedFile) -> None:
+        self.database.execute(
+            f"UPDATE files SET ({_FILE_COLUMNS}) = (?, ?, ?, ?, ?, ?, ?, ?) WHERE id = ?",
+            (*_encoded(file), file_id),
+        )
+
+    def drop_leftovers(self) -> None:
+        """Forget students and questions that no file has, since nobody could erase them later."""
+        students = self.students()
+        ends = self.merged()
+        for student, into in self.rows(
+            "SELECT student, merged_into FROM merges WHERE class_id = ?"
+        ):
+            if into not in students:
+                self.rows("REPLACE INTO merges VALUES (?, ?, ?)", student, ends[student])
+        questions = question_ids(self.files().values())
+        for table, column, kept in (
+            ("student_edits", "student", students),
+            ("flag_marks", "student", students),
+            ("merges", "student", students),
+            ("merges", "merged_into", students),
+            ("skill_tags", "question", questions),
+        ):
+            for (value,) in self.rows(f"SELECT DISTINCT {column} FROM {table} WHERE class_id = ?"):
+                if value not in kept:
+                    self.rows(f"DELETE FROM {table} WHERE class_id = ? AND {column} = ?", value)
+        self.rows(
+            "DELETE FROM imports WHERE class_id = ? AND id NOT IN (SELECT import_id FROM files)"
+        )
+
+
+def _details(files: Sequence[PlacedFile]) -> set[tuple[str, str]]:
+    return {
+        (student, detail)
+        for file in files
+        for student, person in zip(file.students, file.people, strict=True)
+        for detail in ("", *person)
+    }
+
+
+def _encoded(file: PlacedFile) -> tuple:
+    people = [(student, *one) for student, one in zip(file.students, file.people, strict=True)]
+    return (
+        *(file.name, file.layout, file.title, file.quiz, file.sitting),
+        json.dumps(people, ensure_ascii=False),
+        json.dumps(file.questions, ensure_ascii=False),
+        zlib.compress(file.answers.tobytes(), level=1),
+    )
+
+
+def _decoded(row: Sequence) -> PlacedFile:
+    name, layout, title, quiz, sitting, people, questions, answers = row
+    people = json.loads(people)
+    return PlacedFile(
+        name=name,
+        layout=layout,
+        title=title,
+        quiz=quiz,
+        sitting=sitting,
+        people=[Person(*person[1:]) for person in people],
+        students=[person[0] for person in people],
+        questions=[(label, skill) for label, skill in json.loads(questions)],
+        answers=np.frombuffer(zlib.decompress(answers), FILE_ANSWER),
+    )

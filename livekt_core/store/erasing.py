@@ -1,0 +1,169 @@
+"""Removing every trace of a student from a class."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from livekt_core.importing.merging.names import unused
+from livekt_core.importing.merging.records import Person, PlacedFile, question_id
+from livekt_core.store.contents import Contents
+from livekt_core.store.records import SavedClass
+
+ERASED = "(erased)"
+_WORD = re.compile(r"[^\W_]+")
+
+
+def erase(contents: Contents, student: str) -> None:
+    """Take the student out of every file, and their name out of every text that remains."""
+    files, aliases = contents.files(), _aliases(contents, student)
+    people = [person for person, _ in _sightings(files.values(), aliases)]
+    edits = contents.rows(
+        "SELECT student, value FROM student_edits WHERE class_id = ? AND detail = 'name'"
+    )
+    names = {person.name for person in people} | {name for one, name in edits if one in aliases}
+    codes = aliases | {code for person in people for code in (person.key, person.email, person.id)}
+    scrubber = _Scrubber(names, codes, files.values())
+
+    tags = contents.rows("SELECT question, skill FROM skill_tags WHERE class_id = ?")
+    contents.rows("DELETE FROM skill_tags WHERE class_id = ?")
+    for question, skill in tags:
+        tag = (scrubber.question(question), scrubber.content(skill))
+        contents.rows("REPLACE INTO skill_tags VALUES (?, ?, ?)", *tag)
+    for file_id, file in files.items():
+        remainder = scrubber.file(_without(file, aliases))
+        if remainder.people:
+            contents.replace_file(file_id, remainder)
+        else:
+            contents.database.execute("DELETE FROM files WHERE id = ?", (file_id,))
+    contents.drop_leftovers()
+
+    database = contents.database
+    database.create_function("scrubbed", 1, scrubber.content)
+    contents.rows("UPDATE OR REPLACE flag_marks SET flag = scrubbed(flag) WHERE class_id = ?")
+    contents.rows(
+        "UPDATE student_edits SET value = scrubbed(value) WHERE class_id = ? AND detail != 'name'"
+    )
+    others = {name for (name,) in contents.rows("SELECT name FROM classes WHERE id != ?")}
+    name = unused(scrubber.title(contents.saved.name), others)
+    database.execute("UPDATE classes SET name = ? WHERE id = ?", (name, contents.id))
+
+
+def same_student_elsewhere(contents: Contents, student: str) -> dict[SavedClass, str]:
+    sightings = set(_sightings(contents.files().values(), _aliases(contents, student)))
+    found = {}
+    for (class_id,) in contents.rows("SELECT id FROM classes WHERE id != ?"):
+        other = Contents(contents.database, class_id)
+        gradebook = other.gradebook()
+        for person, layout in sorted(sightings):
+            for match in gradebook.register.recognise([person], layout, {}).values():
+                found[other.saved] = gradebook.merged.get(match, match)
+    return found
+
+
+class _Scrubber:
+    """Blanks a student's details in other text, however they are spaced or ordered.
+
+    A title, such as a file's name, loses each word of their name and their ids. Questions and
+    skills lose only a full name or an e-mail: erasing Max must not rewrite "Max of 3 and 7".
+    """
+
+    def __init__(self, names: set[str], codes: set[str], files: Iterable[PlacedFile]) -> None:
+        spellings = [_WORD.findall(text) for text in names | codes]
+        lettered = [words for words in spellings if len(words) > 1 and words[0].isalpha()]
+        whole = [turned for words in lettered for turned in _rotations(words)]
+        whole += [_WORD.findall(code) for code in codes if "@" in code]
+        parts = [[word] for name in names for word in _WORD.findall(name) if len(word) > 2]
+        parts += [words for words in spellings if len("".join(words)) > 2 or _is_ideographic(words)]
+        self._in_content, self._in_titles = _pattern(whole), _pattern(whole + parts)
+
+        # Two quizzes, or two questions, must not become one because a name told them apart.
+        files = list(files)
+        self._quizzes = _kept_apart({file.quiz for file in files}, self._in_titles)
+        labels = {label for file in files for label, _ in file.questions}
+        self._labels = _kept_apart(labels, self._in_content)
+        self._questions = {
+            question_id(file.quiz, label): question_id(
+                self._quizzes[file.quiz], self._labels[label]
+            )
+            for file in files
+            for label, _ in file.questions
+        }
+
+    def title(self, text: str) -> str:
+        return self._in_titles.sub(ERASED, text)
+
+    def content(self, text: str) -> str:
+        return self._in_content.sub(ERASED, text)
+
+    def question(self, question: str) -> str:
+        return self._questions.get(question, "")
+
+    def file(self, file: PlacedFile) -> PlacedFile:
+        return replace(
+            file,
+            name=self.title(file.name),
+            title=self.title(file.title),
+            quiz=self._quizzes[file.quiz],
+            people=[
+                one._replace(section=self.content(one.section), group=self.content(one.group))
+                for one in file.people
+            ],
+            questions=[(self._labels[label], self.content(tag)) for label, tag in file.questions],
+        )
+
+
+def _aliases(contents: Contents, student: str) -> set[str]:
+    return {student, *(alias for alias, into in contents.merged().items() if into == student)}
+
+
+def _sightings(files: Iterable[PlacedFile], students: set[str]) -> list[tuple[Person, str]]:
+    return [
+        (person, file.layout)
+        for file in files
+        for student, person in zip(file.students, file.people, strict=True)
+        if student in students
+    ]
+
+
+def _without(file: PlacedFile, students: set[str]) -> PlacedFile:
+    """`file` without these students, or the questions that they alone answered."""
+    staying = [number for number, one in enumerate(file.students) if one not in students]
+    answers = file.answers[np.isin(file.answers["student"], staying)]
+    answers["student"] = np.searchsorted(staying, answers["student"])
+    questions, answers["question"] = np.unique(answers["question"], return_inverse=True)
+    return replace(
+        file,
+        people=[file.people[number] for number in staying],
+        students=[file.students[number] for number in staying],
+        questions=[file.questions[number] for number in questions],
+        answers=answers,
+    )
+
+
+def _rotations(words: list[str]) -> list[list[str]]:
+    return [words[start:] + words[:start] for start in range(len(words))]
+
+
+def _is_ideographic(words: list[str]) -> bool:
+    return any(unicodedata.east_asian_width(letter) == "W" for letter in "".join(words))
+
+
+def _pattern(spellings: list[list[str]]) -> re.Pattern[str]:
+    """Matches any of `spellings`, though not inside a longer word or number."""
+    options = []
+    for words in sorted(spellings, key=lambda words: -len("".join(words))):
+        before, after = (
+            "[0-9]" if edge.isdigit() else "[a-z]" for edge in (words[0][0], words[-1][-1])
+        )
+        options.append(f"(?<!{before})" + r"[\W_]*".join(words) + f"(?!{after})")
+    return re.compile("|".join(options) or "(?!)", re.IGNORECASE)
+
+
+def _kept_apart(texts: set[str], pattern: re.Pattern[str]) -> dict[str, str]:
+    renamed = {text: text for text in texts}
+    for text in sorted(filter(pattern.search, texts)):
+        renamed[text] = unused(pattern.sub(ERASED, text), set(renamed.values()))
+    return renamed
