@@ -4,11 +4,13 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from livekt_core.cli import dashboard, predict
+from livekt_core.cli import backup, dashboard, predict, restore
 from livekt_core.errors import LiveKTError
 
 COMMANDS = {
     "predict": predict,
+    "backup": backup,
+    "restore": restore,
 }
 
 

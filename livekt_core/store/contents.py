@@ -19,7 +19,7 @@ from livekt_core.importing.merging.records import (
     question_ids,
 )
 from livekt_core.log import Log
-from livekt_core.store.database import DamagedError, StoreError
+from livekt_core.store.database import NonsenseError, StoreError
 from livekt_core.store.records import FileOutcome, ImportSummary, SavedClass
 
 _FILE_COLUMNS = "name, layout, title, quiz, sitting, people, questions, answers"
@@ -46,7 +46,7 @@ class Contents:
         try:
             return {file_id: _decoded(row) for file_id, *row in rows}
         except (ValueError, TypeError, IndexError, zlib.error):
-            raise DamagedError from None
+            raise NonsenseError from None
 
     def students(self) -> set[str]:
         """Everyone in the class's files, merged or not."""

@@ -18,8 +18,12 @@ class StoreError(LiveKTError):
     """Saved classes cannot be read or changed as asked."""
 
 
-class DamagedError(Exception):
-    """What was read from the database makes no sense."""
+class DamagedStoreError(StoreError):
+    """The file is not a sound LiveKT database."""
+
+
+class NonsenseError(Exception):
+    """What was read from the database makes no sense. `explained` says which file it was."""
 
 
 @contextmanager
@@ -88,20 +92,20 @@ def is_set_up(database: sqlite3.Connection, path: Path) -> bool:
             f"{FORMAT_VERSION}). It has not been changed. Update LiveKT to open it."
         )
     if application or version or database.execute("SELECT 1 FROM sqlite_master").fetchone():
-        raise DamagedError
+        raise NonsenseError
     return False
 
 
 def check_sound(database: sqlite3.Connection) -> None:
     """Writing to a damaged database could destroy what can still be rescued."""
     if database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
-        raise DamagedError
+        raise NonsenseError
 
 
 @contextmanager
-def explained(path: Path, if_damaged: str = "") -> Iterator[None]:
+def explained(path: Path) -> Iterator[None]:
     """Turn the failures of the disk and of SQLite into a `StoreError` with a remedy."""
-    damaged = if_damaged or (
+    damaged = (
         f"{path} is damaged, or is not a LiveKT file. It has not been changed. Bring back a "
         'backup with "livekt restore FILE", or move it elsewhere to start afresh.'
     )
@@ -113,8 +117,8 @@ def explained(path: Path, if_damaged: str = "") -> Iterator[None]:
     busy = "Another LiveKT window is still saving, so nothing was changed. Retry in a moment."
     try:
         yield
-    except (DamagedError, UnicodeDecodeError):
-        raise StoreError(damaged) from None
+    except (NonsenseError, UnicodeDecodeError):
+        raise DamagedStoreError(damaged) from None
     except OSError as error:
         raise StoreError(full if error.errno in (errno.ENOSPC, errno.EDQUOT) else barred) from error
     except sqlite3.DatabaseError as error:
@@ -128,7 +132,9 @@ def explained(path: Path, if_damaged: str = "") -> Iterator[None]:
         }
         # SQLite's own message may quote a pupil's name, so it is not passed on.
         primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        raise StoreError(by_code.get(primary_code, damaged)) from None
+        if primary_code in by_code:
+            raise StoreError(by_code[primary_code]) from None
+        raise DamagedStoreError(damaged) from None
 
 
 def _set_up(database: sqlite3.Connection) -> None:

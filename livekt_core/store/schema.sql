@@ -59,3 +59,10 @@ CREATE TABLE flag_marks (
     answers_seen INTEGER NOT NULL,
     PRIMARY KEY (class_id, student, flag)
 );
+
+-- The other classes that a class's forecasts may draw on.
+CREATE TABLE context_classes (
+    class_id INTEGER NOT NULL REFERENCES classes ON DELETE CASCADE,
+    other_id INTEGER NOT NULL REFERENCES classes ON DELETE CASCADE,
+    PRIMARY KEY (class_id, other_id)
+);

@@ -1,6 +1,6 @@
 """Everything that can be done with saved classes."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -11,7 +11,7 @@ from livekt_core.importing.merging.gradebook import check_pass_mark
 from livekt_core.importing.merging.names import fold
 from livekt_core.importing.merging.records import Corrections, question_ids
 from livekt_core.log import SKILL_SEPARATOR, Log, split_skills
-from livekt_core.store import erasing
+from livekt_core.store import personal_data
 from livekt_core.store.contents import Contents
 from livekt_core.store.database import StoreError, blank, reading, writing
 from livekt_core.store.folder import data_folder
@@ -72,6 +72,19 @@ class Store:
     def remember_open(self, class_id: int) -> None:
         with writing(self.path) as database:
             database.execute("UPDATE classes SET last_open = (id = ?)", (class_id,))
+
+    def context_classes(self, class_id: int) -> list[int]:
+        """The other classes that this one's forecasts may draw on."""
+        with self._reading(class_id) as contents:
+            rows = contents.rows("SELECT other_id FROM context_classes WHERE class_id = ?")
+        return [other for (other,) in rows]
+
+    def set_context_classes(self, class_id: int, others: Iterable[int]) -> None:
+        with self._changing(class_id) as contents:
+            contents.rows("DELETE FROM context_classes WHERE class_id = ?")
+            for other in set(others) - {class_id}:
+                existing = "SELECT ?, id FROM classes WHERE id = ?"
+                contents.rows(f"INSERT INTO context_classes {existing}", other)
 
     # Imports
 
@@ -176,16 +189,22 @@ class Store:
             merged = contents.merged()
         return [MergedStudent(one, names[one] or one, into) for one, into in merged.items()]
 
+    def held_on(self, class_id: int, student: str) -> dict[str, list]:
+        """Everything that a class holds on a student, ready for `json.dumps`."""
+        with self._reading(class_id) as contents:
+            _check_students(contents, student)
+            return personal_data.held_on(contents, student)
+
     def same_student_elsewhere(self, class_id: int, student: str) -> dict[SavedClass, str]:
         """The other classes that seem to have this student, and their id in each."""
         with self._reading(class_id) as contents:
-            return erasing.same_student_elsewhere(contents, student)
+            return personal_data.same_student_elsewhere(contents, student)
 
     def erase_student(self, class_id: int, student: str) -> None:
         """Remove every trace of a student from a class and its history. This cannot be undone."""
         with self._changing(class_id) as contents:
             _check_students(contents, student)
-            erasing.erase(contents, student)
+            personal_data.erase(contents, student)
 
     # Skills and flags
 

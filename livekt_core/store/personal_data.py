@@ -1,4 +1,4 @@
-"""Removing every trace of a student from a class."""
+"""Finding all that is held on one student, and erasing it."""
 
 import re
 import unicodedata
@@ -8,12 +8,29 @@ from dataclasses import replace
 import numpy as np
 
 from livekt_core.importing.merging.names import unused
-from livekt_core.importing.merging.records import Person, PlacedFile, question_id
+from livekt_core.importing.merging.records import NO_TIME, Person, PlacedFile, question_id
 from livekt_core.store.contents import Contents
 from livekt_core.store.records import SavedClass
 
 ERASED = "(erased)"
 _WORD = re.compile(r"[^\W_]+")
+
+
+def held_on(contents: Contents, student: str) -> dict[str, list]:
+    """What each file said, superseded scores included, and what the teacher added."""
+    aliases = _aliases(contents, student)
+    edits = contents.rows("SELECT student, detail, value FROM student_edits WHERE class_id = ?")
+    marks = contents.rows("SELECT student, flag, verdict FROM flag_marks WHERE class_id = ?")
+    return {
+        "files": [
+            {"file": file.name, **file.people[number]._asdict(), "answers": _answers(file, number)}
+            for file in contents.files().values()
+            for number, one in enumerate(file.students)
+            if one in aliases
+        ],
+        "edits": [{detail: value} for one, detail, value in edits if one in aliases],
+        "flag_marks": [{flag: verdict} for one, flag, verdict in marks if one in aliases],
+    }
 
 
 def erase(contents: Contents, student: str) -> None:
@@ -125,6 +142,17 @@ def _sightings(files: Iterable[PlacedFile], students: set[str]) -> list[tuple[Pe
         for file in files
         for student, person in zip(file.students, file.people, strict=True)
         if student in students
+    ]
+
+
+def _answers(file: PlacedFile, student: int) -> list[dict[str, object]]:
+    return [
+        {
+            "question": file.questions[question][0],
+            "score": score,
+            "time": None if time == NO_TIME else str(np.datetime64(time, "us").astype("M8[s]")),
+        }
+        for _, question, score, time in file.answers[file.answers["student"] == student].tolist()
     ]
 
 
