@@ -4,11 +4,13 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from livekt_core.cli import backup, dashboard, predict, restore
+from livekt_core.cli import backup, benchmark, dashboard, models, predict, restore
 from livekt_core.errors import LiveKTError
 
 COMMANDS = {
     "predict": predict,
+    "models": models,
+    "benchmark": benchmark,
     "backup": backup,
     "restore": restore,
 }

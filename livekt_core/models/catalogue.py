@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from importlib.util import find_spec
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Literal
@@ -25,11 +26,12 @@ class Entry:
     title: str
     summary: str
     role: Role
-    factory: str  # "module:callable", given the weights' path and the title if there are weights
+    factory: str  # "module:callable", given the path of `weights` if there are any
     licence: str = "MIT"
     attribution: str = ""  # the licence asks for this to be shown wherever the model is used
     restriction: str = ""  # what the licence rules out; show it before the model is fetched
     weights: Weights | None = None  # None where LiveKT ships them or the model has none
+    package: str = ""  # an optional one that it imports
 
     @property
     def for_teachers(self) -> bool:
@@ -37,11 +39,13 @@ class Entry:
 
     @property
     def is_ready(self) -> bool:
-        """Whether the model loads without a download."""
+        """Whether the model loads without a download or an install."""
+        if self.package and not find_spec(self.package):
+            return False
         return self.weights is None or self.weights.path.is_file()
 
     def fetch(self, progress: Progress | None = None) -> None:
-        """Download the weights unless they are here. A `ModelError` says why not, and what to do."""
+        """Download the weights unless they are here. A `ModelError` says what to do instead."""
         if self.weights and not self.is_ready:
             self.weights.download(self.name, check=self._build, progress=progress)
 
@@ -57,7 +61,10 @@ class Entry:
         return _shared(self, self.weights.version() if self.weights else None)
 
     def _build(self, weights: Path) -> Model:
-        return resolve_name(self.factory)(weights, self.title)
+        model = resolve_name(self.factory)(weights)
+        if model.title != self.title:  # versions differ in licence, so one never stands in
+            raise ModelError(f"That file holds {model.title}, not {self.title}.")
+        return model
 
 
 @lru_cache(maxsize=16)
@@ -71,7 +78,7 @@ def _later_tabpfn(version: str, repository: str, file_name: str) -> Entry:
         f"TabPFN {version}",
         "A later TabPFN. Downloading it needs a Hugging Face account.",
         "foundation",
-        "livekt_core.models.tabpfn:TabPFN",
+        "livekt_core.models.tabular.tabpfn:TabPFN",
         licence="Prior Labs non-commercial licence",
         restriction="Its licence excludes commercial and production use. "
         "Ask Prior Labs before you use it with a real class.",
@@ -90,18 +97,18 @@ _ENTRIES = [
     Entry(
         "tabicl",
         "TabICL",
-        "Inria's model for any table. It needs a download, and is slow without a graphics card.",
+        "A general model from Inria. It needs a download, and is slow on most laptops.",
         "foundation",
-        "livekt_core.models.tabicl:TabICL",
+        "livekt_core.models.tabular.tabicl:TabICL",
         licence="BSD-3-Clause",
         weights=Weights("jingang/TabICL", "tabicl-classifier-v2-20260212.ckpt"),
     ),
     Entry(
         "tabpfn",
         "TabPFN v2",
-        "Prior Labs' model for any table. It needs a download, and is slow without a graphics card.",
+        "A general model from Prior Labs. It needs a download, and is slow on most laptops.",
         "foundation",
-        "livekt_core.models.tabpfn:TabPFN",
+        "livekt_core.models.tabular.tabpfn:TabPFN",
         licence="Prior Labs License",
         attribution="Built with PriorLabs-TabPFN",
         weights=Weights("Prior-Labs/TabPFN-v2-clf", "tabpfn-v2-classifier-finetuned-zk73skhh.ckpt"),
@@ -116,6 +123,35 @@ _ENTRIES = [
         "Each pupil's share of right answers so far.",
         "baseline",
         "livekt_core.models.percent_correct:PercentCorrect",
+    ),
+    Entry(
+        "best-lr",
+        "Best-LR",
+        "A standard statistical model, fitted to the class's own answers.",
+        "baseline",
+        "livekt_core.models.tabular.baselines:BestLR",
+    ),
+    Entry(
+        "lr", "LR", "Logistic regression.", "benchmark", "livekt_core.models.tabular.baselines:LR"
+    ),
+    Entry(
+        "gbm", "GBM", "Gradient boosting.", "benchmark", "livekt_core.models.tabular.baselines:GBM"
+    ),
+    Entry(
+        "dkt",
+        "DKT",
+        "A recurrent network, trained on the log.",
+        "benchmark",
+        "livekt_core.models.pykt:DKT",
+        package="pykt",
+    ),
+    Entry(
+        "akt",
+        "AKT",
+        "A transformer, trained on the log.",
+        "benchmark",
+        "livekt_core.models.pykt:AKT",
+        package="pykt",
     ),
 ]
 MODELS = {entry.name: entry for entry in _ENTRIES}

@@ -1,6 +1,5 @@
 """Model weights that LiveKT does not ship: where they are kept, and how they get there."""
 
-import os
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -8,17 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from platformdirs import user_data_path
-
 from livekt_core.errors import ModelError
 from livekt_core.models.base import Progress
+from livekt_core.store.folder import data_folder
 
 Check = Callable[[Path], object]  # raises ModelError unless the file holds the right weights
 
 
 def weights_folder() -> Path:
-    home = os.environ.get("LIVEKT_HOME") or user_data_path("LiveKT", appauthor=False)
-    return Path(home).expanduser() / "models"
+    return data_folder() / "models"
 
 
 @dataclass(frozen=True)
