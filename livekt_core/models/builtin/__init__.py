@@ -1,0 +1,5 @@
+"""LiveKT's own tabular foundation model: ids -> codes -> memory -> cells -> network."""
+
+from livekt_core.models.builtin.model import WEIGHTS, BuiltinModel
+
+__all__ = ["WEIGHTS", "BuiltinModel"]

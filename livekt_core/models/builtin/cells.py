@@ -1,0 +1,72 @@
+"""The table that the network reads for each query: its own row, its history and its classmates.
+
+No cell of the query or its history holds what classmates did on the question being asked.
+That is in the classmates' rows alone, so it reaches a prediction only through row attention.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from livekt_core.models.builtin.memory import HABIT_COUNT
+
+HISTORY_ROWS = 24
+MAX_CLASSMATES = 64
+
+
+def _cells(names: str, *blocks: tuple[str, str, int]) -> np.dtype:
+    return np.dtype([*((name, "f4") for name in names.split()), *blocks])
+
+
+QUERY = _cells(
+    """
+    tries rate rating variance surplus recent streak retry_share
+    skill_tries skill_rate skill_variance skill_surplus skill_recent skill_streak skill_gap
+    weakest_skill new_skills untagged skill_count
+    question_tries question_rate question_rating question_streak question_gap question_first
+    class_answers class_size class_rate class_retry_share habit habit_variance pace
+    """,
+    ("situation", "f4", HABIT_COUNT),
+    ("habits", "f4", HABIT_COUNT),
+)
+HISTORY = _cells(
+    """
+    correct surplus residual hindsight ease ease_variance
+    lag is_latest attempt same_question skill_overlap same_run covers_skills within_skills
+    """
+)
+EVIDENCE = _cells(
+    """
+    tried first_correct first_surplus first_hindsight tries rate surplus same_try same_try_surplus
+    met_skill skill_tries skill_rate skill_surplus skill_first same_practice skill_rating
+    answers rating rate_overall retry_share
+    """
+)
+LIKENESS = _cells("shared agreement correlation recent_correlation rating_gap same_lead_in")
+
+
+class Cells(NamedTuple):
+    """For B queries, with H history rows and C classmate rows each. Unused rows are zero."""
+
+    query: Any  # (B,) QUERY
+    history: Any  # (B, H) HISTORY
+    evidence: Any  # (B, C) EVIDENCE: what each classmate did
+    likeness: Any  # (B, C) LIKENESS: how like the student they are
+    answers: Any  # (B, H): each history row's place in the log, from 1
+    classmates: Any  # (B, C): each classmate's code
+
+
+def blank_cells(queries: int, students: int) -> Cells:
+    classmates = min(max(students, 1), MAX_CLASSMATES)
+    return Cells(
+        np.zeros(queries, QUERY),
+        np.zeros((queries, HISTORY_ROWS), HISTORY),
+        np.zeros((queries, classmates), EVIDENCE),
+        np.zeros((queries, classmates), LIKENESS),
+        np.zeros((queries, HISTORY_ROWS), np.int32),
+        np.zeros((queries, classmates), np.int32),
+    )
+
+
+def width(row: np.dtype) -> int:
+    return row.itemsize // np.dtype("f4").itemsize

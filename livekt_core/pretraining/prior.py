@@ -1,0 +1,341 @@
+"""What kinds of class there are: the distribution that the model is pretrained on.
+
+Effects are in log-odds. A spread is a standard deviation.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Course(NamedTuple):
+    """The questions, in units that share a topic."""
+
+    units: int = 10
+    unit_size: float = 8.0
+    skills: int = 8
+    mixed_units: float = 0.0  # chance that a question's skill is not its unit's
+    extra_skills: float = 0.0  # mean number of further skills on a question
+    untagged: float = 0.0  # share of skills that the log does not name
+    named_by_unit: bool = False  # the log names only the unit, as if it were one question
+    ease: float = 0.5
+    question_spread: float = 1.0
+    unit_spread: float = 0.3
+    skill_spread: float = 0.4
+    wave: float = 0.3  # spread of an ease that neighbouring questions share
+    extra_skill_cost: float = 0.0
+    ramp: float = 0.0  # ease lost from a unit's first question to its last
+    discrimination_spread: float = 0.25
+    guess: float = 0.0
+    slip: float = 0.02
+
+
+class Route(NamedTuple):
+    """How students move through the course."""
+
+    length: float = 60.0  # answers per student
+    length_spread: float = 0.0
+    order_noise: float = 0.0  # how far, in units, a student's order strays from the course's
+    popularity: float = 0.0  # above 0, units are picked freely, with this Zipf exponent
+    skip: float = 0.0  # chance of leaving out a unit
+    shuffled: bool = False  # a unit's questions come in random order
+    mastery: int = 0  # a unit ends after this many right in a row
+    patience: float = 0.0  # chance of leaving a unit after any answer
+    scaffolded: float = 0.0  # share of units that end if their first answer is right
+    retry: float = 0.0  # chance of trying again after a miss
+    repeat: float = 0.0  # chance of answering again after a right answer
+    revisit: float = 0.0  # chance that a step goes back to an earlier question
+    retake: float = 0.0  # chance of going through a unit again
+
+
+class Learners(NamedTuple):
+    """How students differ, learn and forget."""
+
+    ability_spread: float
+    two_camps: float  # how far ability splits into two levels, from 0 to 1
+    skill_spread: float
+    unit_spread: float
+    question_spread: float
+    all_or_none: float  # gap between knowing a skill and not
+    insight: float  # chance per answer of crossing that gap
+    weakest_link: bool  # a question is as hard as its worst skill
+    learning: float  # gain per log answer on a skill
+    forgetting: float
+    warm_up: float  # cost of the first answer in a unit
+    spell_spread: float
+    spell_length: float
+    trend: float  # gain over 100 answers
+    momentum: float  # effect of the previous outcome within a unit
+    retry_gain: float
+    retry_slope: float  # gain per log miss on one question
+    retry_luck: float  # share of a retry that is down to neither student nor question
+    recall: float  # gain on a question that they have had right
+    groups: int
+    group_spread: float
+    persistence: float  # how much longer able students stay
+
+
+class Classroom(NamedTuple):
+    course: Course
+    route: Route
+    learners: Learners
+
+
+class Dice:
+    """The few distributions that the prior is written in."""
+
+    def __init__(self, rng: np.random.Generator) -> None:
+        self.rng = rng
+
+    def between(self, low: float, high: float) -> float:
+        return low + (high - low) * self.rng.random()
+
+    def scale(self, low: float, high: float) -> float:
+        """Even on a log scale."""
+        return low * (high / low) ** self.rng.random()
+
+    def count(self, low: int, high: int) -> int:
+        return int(self.scale(low, high + 1))
+
+    def normal(self, mean: float, spread: float) -> float:
+        return self.rng.normal(mean, spread)
+
+    def chance(self, probability: float) -> bool:
+        return self.rng.random() < probability
+
+    def sometimes(self, probability: float, low: float, high: float) -> float:
+        return self.between(low, high) if self.chance(probability) else 0.0
+
+
+def draw_classroom(rng: np.random.Generator) -> Classroom:
+    dice = Dice(rng)
+    shares = np.array(list(STYLES.values()))
+    style = list(STYLES)[rng.choice(len(STYLES), p=shares / shares.sum())]
+    return style(dice, Classroom(_any_course(dice), _any_route(dice), _any_learners(dice)))
+
+
+def _any_course(dice: Dice) -> Course:
+    return Course(
+        extra_skills=dice.sometimes(0.15, 0.2, 1.5),
+        untagged=1.0 if dice.chance(0.15) else dice.sometimes(0.15, 0, 0.4),
+        ease=dice.normal(0.7, 0.8),
+        question_spread=dice.between(0.5, 1.4),
+        unit_spread=dice.between(0, 0.6),
+        skill_spread=dice.between(0.1, 0.8),
+        wave=dice.sometimes(0.5, 0.1, 0.8),
+        extra_skill_cost=dice.between(0, 1),
+        ramp=dice.sometimes(0.3, -0.4, 1.2),
+        discrimination_spread=dice.between(0.1, 0.45),
+        guess=dice.sometimes(0.4, 0, 0.25),
+        slip=dice.between(0, 0.06),
+    )
+
+
+def _any_route(dice: Dice) -> Route:
+    return Route(length=dice.scale(20, 130), length_spread=dice.sometimes(0.6, 0.1, 0.9))
+
+
+def _any_learners(dice: Dice) -> Learners:
+    return Learners(
+        ability_spread=dice.scale(0.45, 1.4),
+        two_camps=dice.sometimes(0.15, 0.3, 0.9),
+        skill_spread=dice.between(0.1, 0.8),
+        unit_spread=dice.between(0, 0.6),
+        question_spread=dice.between(0.2, 1.0),
+        all_or_none=dice.sometimes(0.3, 0.5, 2.5),
+        insight=dice.between(0.02, 0.25),
+        weakest_link=dice.chance(0.4),
+        learning=dice.sometimes(0.7, 0, 0.35),
+        forgetting=dice.sometimes(0.5, 0, 0.03),
+        warm_up=dice.sometimes(0.4, 0, 0.5),
+        spell_spread=dice.between(0.1, 0.7),
+        spell_length=dice.scale(3, 60),
+        trend=dice.normal(0, 0.3),
+        momentum=dice.sometimes(0.4, 0, 0.4),
+        retry_gain=dice.normal(0.3, 0.5),
+        retry_slope=dice.normal(0, 0.25),
+        retry_luck=dice.between(0, 0.6),
+        recall=dice.between(0, 1.8),
+        groups=dice.count(2, 5),
+        group_spread=dice.sometimes(0.4, 0.1, 0.7),
+        persistence=dice.normal(0.05, 0.15),
+    )
+
+
+def _weekly_quizzes(dice: Dice, room: Classroom) -> Classroom:
+    size = dice.scale(4, 20)
+    course = room.course._replace(
+        units=int(room.route.length / size) + 2,
+        unit_size=size,
+        skills=dice.count(2, 30),
+        mixed_units=dice.between(0, 1),
+    )
+    route = room.route._replace(
+        length_spread=room.route.length_spread / 2,
+        order_noise=dice.sometimes(0.3, 0.2, 2),
+        skip=dice.sometimes(0.6, 0, 0.3),
+        shuffled=dice.chance(0.3),
+        retry=dice.sometimes(0.12, 0.2, 0.9),
+        revisit=dice.sometimes(0.2, 0, 0.05),
+        retake=dice.sometimes(0.4, 0, 0.3),
+    )
+    return Classroom(course, route, room.learners)
+
+
+def _exam(dice: Dice, room: Classroom) -> Classroom:
+    size = dice.count(8, 50)
+    course = room.course._replace(
+        units=1,
+        unit_size=size,
+        skills=dice.count(2, 12),
+        mixed_units=1.0,
+        extra_skills=dice.sometimes(0.5, 0.5, 2.5),
+        ease=dice.normal(0.4, 0.6),
+        question_spread=dice.between(0.4, 1.2),
+        extra_skill_cost=dice.between(0.2, 1.8),
+    )
+    learners = room.learners._replace(
+        ability_spread=dice.scale(0.7, 2.8),
+        two_camps=dice.sometimes(0.4, 0.3, 0.9),
+        learning=0.0,
+        insight=0.0,
+        warm_up=0.0,
+        spell_spread=dice.between(0, 0.4),
+    )
+    return Classroom(course, Route(length=2.0 * size, shuffled=dice.chance(0.1)), learners)
+
+
+def _hidden_groups(dice: Dice, room: Classroom) -> Classroom:
+    """Strengths that no tag reveals, such as those of pupils from different schools."""
+    course, route, learners = (_exam if dice.chance(0.6) else _weekly_quizzes)(dice, room)
+    course = course._replace(
+        skills=dice.count(1, 4),
+        extra_skills=0.0,
+        question_spread=dice.between(0.3, 1.1),
+    )
+    learners = learners._replace(
+        ability_spread=dice.between(0.1, 1.0),
+        all_or_none=0.0,
+        groups=dice.count(2, 4),
+        group_spread=dice.between(0.8, 2.2),
+    )
+    return Classroom(course, route, learners)
+
+
+def _mastery_practice(dice: Dice, room: Classroom) -> Classroom:
+    units = dice.count(8, 100)
+    course = room.course._replace(
+        units=units,
+        unit_size=dice.scale(10, 150),
+        skills=max(2, int(units * dice.between(0.5, 1.5))),
+        named_by_unit=dice.chance(0.35),
+        question_spread=dice.between(0.3, 1.1),
+        wave=0.0,
+        ramp=0.0,
+    )
+    route = room.route._replace(
+        order_noise=dice.scale(0.3, 60),
+        skip=dice.between(0, 0.4),
+        shuffled=True,
+        mastery=int(dice.rng.choice([3, 3, 3, 4, 5, 0])),
+        patience=dice.scale(0.02, 0.25),
+        retry=dice.sometimes(0.08, 0.2, 0.9),
+        retake=dice.sometimes(0.5, 0, 0.15),
+    )
+    learners = room.learners._replace(
+        unit_spread=dice.between(0.2, 1.0),
+        all_or_none=dice.sometimes(0.6, 0.5, 3.0),
+        learning=dice.between(0, 0.4),
+        warm_up=dice.between(0, 0.5),
+    )
+    return Classroom(course, route, learners)
+
+
+def _free_choice(dice: Dice, room: Classroom) -> Classroom:
+    """An online judge: pick a problem, and try until it passes or you give up."""
+    course = room.course._replace(
+        units=dice.count(10, 1500),
+        unit_size=1.0 if dice.chance(0.5) else dice.between(2, 6),
+        skills=dice.count(3, 35),
+        mixed_units=1.0,
+        extra_skills=dice.sometimes(0.6, 0.3, 2),
+        untagged=1.0 if dice.chance(0.4) else dice.between(0, 0.3),
+        ease=dice.normal(0, 0.6),
+        question_spread=dice.between(0.6, 1.5),
+        skill_spread=dice.between(0.1, 0.5),
+        extra_skill_cost=dice.between(0, 0.5),
+        guess=0.0,
+    )
+    route = room.route._replace(
+        length=dice.scale(10, 130),
+        length_spread=dice.sometimes(0.7, 0.3, 1.3),
+        popularity=dice.between(0.3, 1.3),
+        patience=dice.between(0, 0.15),
+        retry=dice.between(0.55, 0.95),
+        repeat=dice.between(0, 0.1),
+        revisit=dice.between(0, 0.15),
+    )
+    learners = room.learners._replace(
+        ability_spread=dice.between(0.3, 1.1),
+        skill_spread=dice.between(0.1, 0.5),
+        question_spread=dice.between(0.5, 1.4),
+        all_or_none=0.0,
+        learning=dice.between(0, 0.1),
+        retry_gain=dice.normal(0.1, 0.4),
+        retry_slope=dice.normal(-0.05, 0.2),
+        recall=dice.between(0.3, 2.5),
+    )
+    return Classroom(course, route, learners)
+
+
+def _tutored_problems(dice: Dice, room: Classroom) -> Classroom:
+    """Problems of several steps, with hints or retries."""
+    units = dice.count(15, 400)
+    course = room.course._replace(
+        units=units,
+        unit_size=dice.between(2, 9),
+        skills=dice.count(8, 90),
+        mixed_units=dice.between(0.1, 0.8),
+        ease=dice.normal(0.7, 1.0),
+    )
+    route = room.route._replace(
+        order_noise=units * dice.scale(0.003, 1),
+        skip=dice.between(0, 0.3),
+        scaffolded=dice.sometimes(0.5, 0.5, 1),
+        retry=dice.sometimes(0.55, 0.7, 0.99),
+        repeat=dice.sometimes(0.3, 0, 0.04),
+        revisit=dice.sometimes(0.5, 0, 0.06),
+    )
+    learners = room.learners._replace(
+        retry_gain=dice.normal(-0.1, 0.6), retry_slope=dice.normal(0.1, 0.25)
+    )
+    return Classroom(course, route, learners)
+
+
+def _flashcards(dice: Dice, room: Classroom) -> Classroom:
+    course = room.course._replace(
+        units=dice.count(3, 30), unit_size=dice.scale(4, 20), skills=dice.count(1, 20)
+    )
+    route = room.route._replace(
+        length=dice.scale(50, 300),
+        order_noise=dice.scale(0.1, 10),
+        shuffled=dice.chance(0.6),
+        retry=dice.sometimes(0.3, 0.1, 0.8),
+        revisit=dice.between(0.3, 0.85),
+    )
+    learners = room.learners._replace(
+        retry_gain=dice.between(0.3, 1.5), retry_slope=dice.between(0, 0.5)
+    )
+    return Classroom(course, route, learners)
+
+
+STYLES: dict[Callable[[Dice, Classroom], Classroom], int] = {
+    _weekly_quizzes: 22,
+    _exam: 11,
+    _hidden_groups: 6,
+    _mastery_practice: 24,
+    _free_choice: 16,
+    _tutored_problems: 17,
+    _flashcards: 4,
+}
