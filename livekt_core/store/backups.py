@@ -49,10 +49,9 @@ def back_up(store: Store, target: Path) -> Path:
         raise StoreError(f"{target} already exists. Give a new name, or a folder.")
     if not target.parent.is_dir():
         raise StoreError(f"There is no folder {target.parent}. Create it, or choose another.")
-    if not store.classes():
+    if not _check_whole(store.path):
         raise StoreError(f"There are no saved classes in {store.path.parent} to back up.")
     with reading(store.path) as database:
-        check_sound(database)
         # The file takes its name only once it is whole.
         with explained(target), TemporaryDirectory(dir=target.parent) as folder:
             partial = Path(folder, target.name)

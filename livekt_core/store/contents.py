@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 import numpy as np
@@ -22,7 +22,8 @@ from livekt_core.log import Log
 from livekt_core.store.database import NonsenseError, StoreError
 from livekt_core.store.records import FileOutcome, ImportSummary, SavedClass
 
-_FILE_COLUMNS = "name, layout, title, quiz, sitting, people, questions, answers"
+_FILE_COLUMNS = "name, layout, title, quiz, sitting, people, questions, answers, checksum"
+_FILE_VALUES = "?, ?, ?, ?, ?, ?, ?, ?, ?"
 
 
 class Contents:
@@ -45,12 +46,12 @@ class Contents:
         )
         try:
             return {file_id: _decoded(row) for file_id, *row in rows}
-        except (ValueError, TypeError, IndexError, zlib.error):
+        except (TypeError, zlib.error):
             raise NonsenseError from None
 
     def students(self) -> set[str]:
         """Everyone in the class's files, merged or not."""
-        return {student for file in self.files().values() for student in file.students}
+        return _students(self.files().values())
 
     def merged(self) -> dict[str, str]:
         """Each merged student, and the one at the end of their chain of merges."""
@@ -66,6 +67,8 @@ class Contents:
         gradebook = Gradebook(self.merged())
         for file in self.files().values():
             gradebook.include(file)
+        if not {*gradebook.merged, *gradebook.merged.values()} <= _students(gradebook.files):
+            raise NonsenseError
         return gradebook
 
     def log(self) -> Log:
@@ -121,14 +124,14 @@ class Contents:
             "INSERT INTO imports (class_id, added_at) VALUES (?, ?)", (self.id, now)
         ).lastrowid
         self.database.executemany(
-            f"INSERT INTO files (import_id, {_FILE_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            f"INSERT INTO files (import_id, {_FILE_COLUMNS}) VALUES (?, {_FILE_VALUES})",
             ((import_id, *_encoded(file)) for file in worth_keeping),
         )
         return ImportSummary(outcomes, import_id)
 
     def replace_file(self, file_id: int, file: PlacedFile) -> None:
         self.database.execute(
-            f"UPDATE files SET ({_FILE_COLUMNS}) = (?, ?, ?, ?, ?, ?, ?, ?) WHERE id = ?",
+            f"UPDATE files SET ({_FILE_COLUMNS}) = ({_FILE_VALUES}) WHERE id = ?",
             (*_encoded(file), file_id),
         )
 
@@ -157,6 +160,10 @@ class Contents:
         )
 
 
+def _students(files: Iterable[PlacedFile]) -> set[str]:
+    return {student for file in files for student in file.students}
+
+
 def _details(files: Sequence[PlacedFile]) -> set[tuple[str, str]]:
     return {
         (student, detail)
@@ -167,17 +174,21 @@ def _details(files: Sequence[PlacedFile]) -> set[tuple[str, str]]:
 
 
 def _encoded(file: PlacedFile) -> tuple:
-    people = [(student, *one) for student, one in zip(file.students, file.people, strict=True)]
+    entries = [(student, *one) for student, one in zip(file.students, file.people, strict=True)]
+    people, questions = (json.dumps(part, ensure_ascii=False) for part in (entries, file.questions))
     return (
         *(file.name, file.layout, file.title, file.quiz, file.sitting),
-        json.dumps(people, ensure_ascii=False),
-        json.dumps(file.questions, ensure_ascii=False),
+        people,
+        questions,
         zlib.compress(file.answers.tobytes(), level=1),
+        zlib.crc32((people + questions).encode()),
     )
 
 
 def _decoded(row: Sequence) -> PlacedFile:
-    name, layout, title, quiz, sitting, people, questions, answers = row
+    name, layout, title, quiz, sitting, people, questions, answers, checksum = row
+    if checksum != zlib.crc32((people + questions).encode()):
+        raise NonsenseError
     people = json.loads(people)
     return PlacedFile(
         name=name,

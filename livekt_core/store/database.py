@@ -63,6 +63,18 @@ def writing(path: Path) -> Iterator[sqlite3.Connection]:
             database.execute("COMMIT")
 
 
+def compact(path: Path) -> None:
+    """Rewrite the file: copies of a row that SQLite once moved can outlast its deletion."""
+    try:
+        with closing(connect(path)) as database:
+            database.execute("VACUUM")
+    except sqlite3.DatabaseError:
+        raise StoreError(
+            f"That is deleted, but traces may remain in {path}. Check that its disk has space. "
+            "The next erase, undo or deletion will clear them."
+        ) from None
+
+
 def create_private(path: Path) -> None:
     """Make an empty database for this user alone. SQLite's journal takes the same mode."""
     if not path.exists():

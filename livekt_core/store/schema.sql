@@ -25,8 +25,9 @@ CREATE TABLE files (
     sitting INTEGER NOT NULL,
     people TEXT NOT NULL,     -- JSON: [[student, key, name, email, id, section, group], ...]
     questions TEXT NOT NULL,  -- JSON: [[label, skill], ...]
-    answers BLOB NOT NULL     -- zlib, little-endian: int32 person, int32 question,
+    answers BLOB NOT NULL,    -- zlib, little-endian: int32 person, int32 question,
                               -- float64 score, int64 microseconds since 1970 (least: unknown)
+    checksum INTEGER NOT NULL -- CRC-32 of `people` then `questions`; zlib checks `answers`
 );
 
 CREATE TABLE student_edits (

@@ -13,7 +13,7 @@ from livekt_core.importing.merging.records import Corrections, question_ids
 from livekt_core.log import SKILL_SEPARATOR, Log, split_skills
 from livekt_core.store import personal_data
 from livekt_core.store.contents import Contents
-from livekt_core.store.database import StoreError, blank, reading, writing
+from livekt_core.store.database import StoreError, blank, compact, reading, writing
 from livekt_core.store.folder import data_folder
 from livekt_core.store.records import (
     FlagMark,
@@ -60,6 +60,7 @@ class Store:
     def delete_class(self, class_id: int) -> None:
         with self._changing(class_id) as contents:
             contents.rows("DELETE FROM classes WHERE id = ?")
+        compact(self.path)
 
     def load(self, class_id: int) -> Log:
         with self._reading(class_id) as contents:
@@ -150,6 +151,7 @@ class Store:
             contents.rows("DELETE FROM imports WHERE class_id = ? AND id = ?", import_id)
             contents.drop_leftovers()
             contents.gradebook()  # refuses a class that this takes past the size limit
+        compact(self.path)
 
     # Students
 
@@ -205,6 +207,7 @@ class Store:
         with self._changing(class_id) as contents:
             _check_students(contents, student)
             personal_data.erase(contents, student)
+        compact(self.path)
 
     # Skills and flags
 

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from pathlib import PurePath
 
 import numpy as np
 import pandas as pd
 
 from livekt_core.errors import LogError
 from livekt_core.importing.imported import Imported
-from livekt_core.importing.merging.names import fold_title, unused
+from livekt_core.importing.merging.names import unused
 from livekt_core.importing.merging.overlaps import has_clock_time, pair_up
 from livekt_core.importing.merging.records import (
     ANY_SITTING,
@@ -68,7 +67,7 @@ class Gradebook:
         corrections = corrections or Corrections()
         check_size(len(imported.answers))
         file = _unplaced(imported)
-        students = self.register.identify(file.people, file.layout, corrections.students)
+        students = self.register.identify(file, corrections.students)
         file = replace(file, students=students)
         placement = corrections.placement or self._judge(file)
         sitting = placement.sitting
@@ -89,7 +88,7 @@ class Gradebook:
         self._answers = np.concatenate([self._answers, np.delete(answers, in_file)])
 
         self._answered.update(np.unique(answers["question"]).tolist())
-        self.register.enrol(file.students, file.people, file.layout)
+        self.register.enrol(file)
         self.files.append(file)
         return Change(len(answers) - len(in_file), updated, len(in_file) - updated)
 
@@ -165,7 +164,7 @@ class Gradebook:
             new = self._numbered(replace(file, quiz=placement.quiz))
             old = self._answers[self._in_sitting(placement.sitting)]
             old = old[np.isin(old["question"], new["question"])]
-            same_title = bool(_titles([file]) & _titles(files))
+            same_title = any(file.folded_title == earlier.folded_title for earlier in files)
             same_questions = worded or (has_ids and not placement.quiz)
             likeness = compare(old, new)
             if likeness.is_same_sitting(same_title=same_title, same_questions=same_questions):
@@ -270,10 +269,6 @@ def _unplaced(imported: Imported) -> PlacedFile:
 
 def _labels(files: Iterable[PlacedFile]) -> set[str]:
     return {label for file in files for label, _ in file.questions}
-
-
-def _titles(files: Iterable[PlacedFile]) -> set[str]:
-    return {fold_title(file.title or PurePath(file.name).stem) for file in files}
 
 
 def _texts(texts: Iterable[str], numbers: np.ndarray) -> pd.Series:

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from pathlib import PurePath
 from typing import NamedTuple
 
 import numpy as np
+
+from livekt_core.importing.merging.names import fold_title
 
 ANY_SITTING = 0
 NO_TIME = np.iinfo(np.int64).min  # how NumPy spells NaT
@@ -69,6 +72,10 @@ class PlacedFile:
     students: list[str]
     questions: list[tuple[str, str]]
     answers: np.ndarray
+
+    @property
+    def folded_title(self) -> str:
+        return fold_title(self.title or PurePath(self.name).stem)
 
 
 def question_id(quiz: str, label: str) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from livekt_core.importing.merging.names import fold, fold_name, unused
-from livekt_core.importing.merging.records import Person
+from livekt_core.importing.merging.records import Person, PlacedFile
 
 
 class _Sighting(NamedTuple):
@@ -29,22 +29,29 @@ class Register:
         self._merged = merged
         self._sightings: dict[str, set[_Sighting]] = {}
         self._by_detail: defaultdict[str, set[str]] = defaultdict(set)
+        self._last_time: dict[tuple[str, Person], str] = {}
 
-    def enrol(self, students: Sequence[str], people: Sequence[Person], layout: str) -> None:
-        for student, person in zip(students, people, strict=True):
-            seen = _sighting(person, layout)
+    def enrol(self, file: PlacedFile) -> None:
+        title = file.folded_title
+        for student, person in zip(file.students, file.people, strict=True):
+            seen = _sighting(person, file.layout)
             self._sightings.setdefault(student, set()).add(seen)
+            self._last_time[title, person] = student
             for detail in _details(seen):
                 self._by_detail[detail].add(student)
 
-    def identify(
-        self, people: Sequence[Person], layout: str, chosen: Mapping[str, str | None]
-    ) -> list[str]:
-        """The class's id for each of one file's `people`: as `chosen`, recognised, or new."""
-        known = self.recognise(people, layout, chosen)
+    def identify(self, file: PlacedFile, chosen: Mapping[str, str | None]) -> list[str]:
+        """The class's id for each person in `file`: as `chosen`, as last time, matched, or new."""
+        title = file.folded_title
+        as_last_time = {
+            person.key: self._last_time[title, person]
+            for person in file.people
+            if (title, person) in self._last_time
+        }
+        known = self.recognise(file.people, file.layout, {**as_last_time, **chosen})
         taken = set(self._sightings)
         students = []
-        for person in people:
+        for person in file.people:
             students.append(known.get(person.key) or unused(person.key, taken))
             taken.add(students[-1])
         return students

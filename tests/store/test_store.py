@@ -1,0 +1,217 @@
+import os
+import stat
+
+import pandas as pd
+import pytest
+
+from livekt_core.errors import LogError
+from livekt_core.importing.merging import gradebook, merge
+from livekt_core.importing.merging.records import Corrections, Placement
+from livekt_core.store import FlagMark, MergedStudent, Store, StoreError
+from livekt_core.store.database import writing
+from tests.merging.files import grid, imported, rows
+
+QUIZ = grid("Fractions", {"Al": "10", "Bo": "01"})
+REGRADED = grid("Fractions (1)", {"Al": "11", "Bo": "01", "Cy": "1-"})
+KAHOOT = grid("Kahoot", {"al_the_best": "0"}, layout="Kahoot")
+
+
+def counts(summary):
+    return summary.new, summary.updated, summary.already_there
+
+
+def test_looking_creates_nothing(store, scratch_home):
+    assert store.classes() == []
+    assert store.last_open() is None
+    assert store.preview(None, [QUIZ]).new == 4
+    assert not scratch_home.exists()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows keeps the folder private with its own ACLs")
+def test_the_folder_database_and_journal_are_private(store, class_id, scratch_home):
+    with writing(store.path) as database:
+        database.execute("DELETE FROM classes")
+        modes = [stat.S_IMODE(path.stat().st_mode) for path in scratch_home.iterdir()]
+    assert modes == [0o600, 0o600]
+    assert stat.S_IMODE(scratch_home.stat().st_mode) == 0o700
+
+
+def test_classes_are_created_renamed_and_deleted(store, class_id):
+    other = store.create_class("  7'A;  -- ").id
+    store.rename_class(class_id, "8b")
+    store.remember_open(other)
+    assert [saved.name for saved in Store().classes()] == ["7'A; --", "8b"]
+    assert store.last_open() == other
+    store.delete_class(other)
+    assert store.last_open() is None
+    assert store.create_class("9C").id != other
+    with pytest.raises(StoreError, match="has been deleted"):
+        store.load(other)
+
+
+@pytest.mark.parametrize(("name", "cause"), [(" ", "1 to 100"), ("8b", "already have")])
+def test_a_class_needs_a_name_of_its_own(store, class_id, name, cause):
+    with pytest.raises(StoreError, match=cause):
+        store.create_class(name)
+
+
+def test_a_saved_class_is_the_log_that_its_files_make(store, class_id):
+    timed = imported([("Bo", "p", 0.25, "2026-03-09 09:00:01.5", "a~~b")], students={"Di": {}})
+    files = [QUIZ, timed, REGRADED]
+    for file in files:
+        store.add(class_id, [file])
+    pd.testing.assert_frame_equal(Store().load(class_id).answers, merge(files).answers)
+    pd.testing.assert_frame_equal(Store().load(class_id).roster, merge(files).roster)
+
+
+def test_a_preview_says_what_adding_will_do_and_changes_nothing(store, class_id):
+    store.add(class_id, [QUIZ])
+    before = store.path.read_bytes()
+    preview = store.preview(class_id, [REGRADED])
+    assert store.path.read_bytes() == before
+    assert counts(preview) == counts(store.add(class_id, [REGRADED])) == (1, 1, 3)
+    assert preview.files[0].matches == {"Al": "Al", "Bo": "Bo", "Cy": None}
+
+
+def test_the_same_file_again_leaves_no_entry_in_the_history(store, class_id):
+    store.add(class_id, [QUIZ])
+    again = store.add(class_id, [QUIZ])
+    assert (counts(again), again.import_id) == ((0, 0, 4), None)
+    assert [past.files for past in store.imports(class_id)] == [[("Fractions.csv", 4)]]
+
+
+def test_undo_takes_back_regrades_and_newcomers(store, class_id):
+    store.add(class_id, [QUIZ])
+    import_id = store.add(class_id, [REGRADED, KAHOOT]).import_id
+    store.undo(class_id, import_id)
+    assert rows(store.load(class_id)) == rows(merge([QUIZ]))
+    assert list(store.load(class_id).roster.index) == ["Al", "Bo"]
+    with pytest.raises(StoreError, match="already been undone"):
+        store.undo(class_id, import_id)
+
+
+def test_undoing_an_older_import_leaves_the_newer_whole(store, class_id):
+    first = store.add(class_id, [QUIZ]).import_id
+    store.add(class_id, [REGRADED])
+    store.undo(class_id, first)
+    assert rows(store.load(class_id)) == rows(merge([REGRADED]))
+
+
+def test_an_import_past_the_limit_adds_none_of_its_files(store, class_id, monkeypatch):
+    monkeypatch.setattr(gradebook, "MAX_ANSWERS", 4)
+    with pytest.raises(LogError, match="at most 4"):
+        store.add(class_id, [QUIZ, KAHOOT])
+    with pytest.raises(LogError, match="at most 4"):
+        store.add_as_class("9C", [QUIZ, KAHOOT])
+    assert store.load(class_id).answers.empty
+    assert len(store.classes()) == 1
+
+
+@pytest.mark.parametrize(
+    ("placement", "answers", "questions"),
+    [(Placement("Fractions", 1), 5, 2), (Placement("Fractions"), 9, 2), (Placement("Mine"), 9, 4)],
+    ids=["newer export", "retake", "new quiz"],
+)
+def test_the_teacher_says_what_a_file_is(store, class_id, placement, answers, questions):
+    store.add(class_id, [QUIZ])
+    store.add(class_id, [REGRADED], [Corrections(placement)])
+    log = store.load(class_id)
+    assert (len(log.answers), log.answers["question"].nunique()) == (answers, questions)
+
+
+def test_the_teacher_says_who_is_who(store, class_id):
+    store.add(class_id, [QUIZ])
+    later = grid("Ratio", {"Al": "1", "Bobby": "0"})
+    store.add(class_id, [later], [Corrections(students={"Al": None, "Bobby": "Bo"})])
+    assert rows(store.load(class_id), "student")[4:] == [("Al (2)",), ("Bo",)]
+    assert store.add(class_id, [later]).new == 0
+
+
+def test_a_merge_lasts_into_later_imports_and_can_be_taken_back(store, class_id):
+    store.add(class_id, [QUIZ, KAHOOT])
+    store.merge_students(class_id, "al_the_best", "Al")
+    store.add(class_id, [grid("Kahoot 2", {"AL_the_best": "1"}, layout="Kahoot")])
+    assert list(store.load(class_id).roster.index) == ["Al", "Bo"]
+    assert rows(store.load(class_id), "student").count(("Al",)) == 4
+    assert store.merged_students(class_id) == [MergedStudent("al_the_best", "AL_the_best", "Al")]
+    store.unmerge_student(class_id, "al_the_best")
+    assert rows(store.load(class_id), "student").count(("al_the_best",)) == 2
+
+
+def test_merging_a_misspelt_name_counts_each_answer_once(store, class_id):
+    store.add(class_id, [grid("A", {"Ilza": "10", "Bo": "01", "Cy": "11", "Di": "00", "Ed": "10"})])
+    store.add(class_id, [grid("A", {"Ilsa": "10", "Bo": "01", "Cy": "11", "Di": "00", "Ed": "10"})])
+    store.merge_students(class_id, "Ilza", "Ilsa")
+    assert len(store.load(class_id).answers) == 10
+
+
+def test_merges_chain_but_never_loop(store, class_id):
+    store.add(class_id, [QUIZ])
+    middle = store.add(class_id, [KAHOOT]).import_id
+    store.merge_students(class_id, "Bo", "al_the_best")
+    store.merge_students(class_id, "al_the_best", "Al")
+    for student, into in [("Al", "Bo"), ("Al", "Al"), ("Al", "Nobody")]:
+        with pytest.raises(StoreError):
+            store.merge_students(class_id, student, into)
+    store.undo(class_id, middle)
+    assert list(store.load(class_id).roster.index) == ["Al"]
+
+
+def test_what_the_teacher_added_survives_later_imports(store, class_id):
+    store.add(class_id, [QUIZ])
+    store.set_skills(class_id, {"Q1": " Halves ~~Thirds"})
+    store.edit_students(class_id, {"Al": {"name": "Alma", "group": "Blue"}})
+    store.mark_flag(class_id, "Al", "stuck", "seen", 2)
+    store.add(class_id, [REGRADED, KAHOOT])
+    log = store.load(class_id)
+    assert dict(rows(log, "question", "skill")) == {
+        "Fractions: Q1": "Halves~~Thirds",
+        "Fractions: Q2": "",
+        "Kahoot: Q1": "",
+    }
+    assert list(log.roster.loc["Al", ["name", "group"]]) == ["Alma", "Blue"]
+    assert store.flag_marks(class_id) == [FlagMark("Al", "stuck", "seen", 2)]
+    store.mark_flag(class_id, "Al", "stuck", None, 2)
+    assert store.flag_marks(class_id) == []
+
+
+def test_tags_for_questions_that_have_changed_are_refused_whole(store, class_id):
+    store.add(class_id, [QUIZ])
+    with pytest.raises(StoreError, match="questions have changed"):
+        store.set_skills(class_id, {"Q1": "Halves", "Q9": "Thirds"})
+    assert set(store.load(class_id).answers["skill"]) == {""}
+
+
+def test_the_pass_mark_changes_without_importing_again(store, class_id):
+    store.add(class_id, [imported([("Al", "p", 0.5)])])
+    assert rows(store.load(class_id), "correct") == [(0,)]
+    store.set_pass_mark(class_id, 0.5)
+    assert rows(store.load(class_id), "correct") == [(1,)]
+
+
+def test_a_deleted_class_is_no_longer_context(store, class_id):
+    other = store.create_class("9C").id
+    store.set_context_classes(class_id, [class_id, other, 99])
+    assert store.context_classes(class_id) == [other]
+    store.delete_class(other)
+    assert store.context_classes(class_id) == []
+
+
+def test_every_write_gives_a_new_revision(store, class_id):
+    writes = [
+        lambda: store.add(class_id, [QUIZ, KAHOOT]),
+        lambda: store.rename_class(class_id, "9C"),
+        lambda: store.set_pass_mark(class_id, 0.5),
+        lambda: store.set_skills(class_id, {"Kahoot: Q1": "a"}),
+        lambda: store.edit_students(class_id, {"Al": {"section": "1"}}),
+        lambda: store.merge_students(class_id, "Bo", "Al"),
+        lambda: store.unmerge_student(class_id, "Bo"),
+        lambda: store.mark_flag(class_id, "Al", "stuck", "wrong", 1),
+        lambda: store.erase_student(class_id, "Bo"),
+        lambda: store.undo(class_id, 1),
+    ]
+    revisions = {store.classes()[0].revision}
+    for write in writes:
+        write()
+        revisions.add(store.classes()[0].revision)
+    assert len(revisions) == 1 + len(writes)
