@@ -1,0 +1,39 @@
+"""What to call each student on screen."""
+
+from hashlib import sha256
+
+import pandas as pd
+
+from livekt_core.log import Log
+
+
+def display_names(log: Log, hidden: bool = False) -> pd.Series:
+    """A different label for each student, by id, in alphabetical order of label."""
+    labels = _aliases(log.roster.index) if hidden else _names(log.roster)
+    return labels.sort_values(key=alphabetical, kind="stable")
+
+
+def _names(roster: pd.DataFrame) -> pd.Series:
+    """Namesakes are told apart by their id, which no two share."""
+    names = roster["name"]
+    with_id = names + " (" + roster.index.to_series() + ")"
+    return names.mask(names.duplicated(keep=False), with_id)
+
+
+def _aliases(students: pd.Index) -> pd.Series:
+    """Numbers that do not follow the register, which pupils know, and stay as the class grows."""
+    lowest = 100 if len(students) < 450 else 10 ** len(str(len(students)))
+    choices = 9 * lowest
+    taken: dict[int, str] = {}
+    for student in students:
+        number = int.from_bytes(sha256(student.encode()).digest()) % choices
+        while number in taken:
+            number = (number + 1) % choices
+        taken[number] = f"Pupil {lowest + number}"
+    return pd.Series(list(taken.values()), index=students, dtype="str")
+
+
+def alphabetical(labels: pd.Series) -> pd.Series:
+    """A sort key that ignores case, files é under e, and puts 2 before 10."""
+    plain = labels.str.normalize("NFKD").str.casefold()
+    return plain.str.replace(r"\d+", lambda digits: digits[0].zfill(12), regex=True)

@@ -1,0 +1,38 @@
+"""How numbers, dates and lists are put to a teacher."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from livekt_core.insights.next_step import NEW_QUESTION
+from livekt_core.log import split_skills
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def chance(value: float) -> str:
+    """A prediction as a percentage. It is never certain, so it never rounds to 0 or 100."""
+    return f"{min(max(value, 0.01), 0.99):.0%}"
+
+
+def day(time: datetime) -> str:
+    return f"{time.day} {time:%b %Y}"
+
+
+def listed(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def step(question: str, skill: str) -> str:
+    """What a query asks, to follow words such as "the chance on"."""
+    if question != NEW_QUESTION:
+        return question
+    return f"a new question on {listed(split_skills(skill))}" if skill else "a new question"
+
+
+def age(seconds: float) -> str:
+    for unit, length in {"day": 86400, "hour": 3600, "minute": 60}.items():
+        if seconds >= length:
+            return f"{counted(int(seconds // length), unit)} ago"
+    return f"{counted(max(int(seconds), 0), 'second')} ago"
