@@ -1,0 +1,38 @@
+"""The pages, and ways to reach them. A page's name is that of its file in pages/."""
+
+from pathlib import Path
+from typing import NoReturn
+
+import streamlit as st
+
+from livekt_core.paths import APP_ROOT
+
+HOME = "class_view"
+TEACHING = {
+    "class_view": ("Class", "groups"),
+    "pupil": ("Pupil", "person"),
+    "neighbours": ("Neighbours", "hub"),
+    "skills": ("Skills and questions", "grid_view"),
+    "live": ("Live", "sensors"),
+    "trust": ("Can I trust it?", "verified"),
+}
+HOUSEKEEPING = {
+    "add_results": ("Add results", "upload_file"),
+    "manage_class": ("Manage class", "edit_note"),
+    "model": ("Model and context", "tune"),
+}
+PAGES = TEACHING | HOUSEKEEPING
+
+
+def file(page: str) -> Path:
+    return APP_ROOT / "pages" / f"{page}.py"
+
+
+def link(page: str, label: str | None = None) -> None:
+    """`label` is Markdown, and the page's title by default."""
+    title, icon = PAGES[page]
+    st.page_link(file(page), label=label or title, icon=f":material/{icon}:")
+
+
+def go(page: str) -> NoReturn:
+    st.switch_page(file(page))

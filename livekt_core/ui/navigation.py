@@ -1,0 +1,82 @@
+"""The frame around every page: the sidebar, and what happens when something goes wrong."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from livekt_core.errors import LiveKTError, ModelError
+from livekt_core.models import DEFAULT_MODEL, MODELS
+from livekt_core.ui import address, following, links, session, text, widgets
+
+_HERE = Path(__file__).parent
+
+
+def main() -> None:
+    st.set_page_config(page_icon=_HERE / "logo.svg", layout="wide", initial_sidebar_state=236)
+    st.html(_HERE / "style.css")
+    st.logo(_HERE / "wordmark.svg", icon_image=_HERE / "logo.svg", size="large")
+    pages = {
+        name: st.Page(links.file(name), title=f"{title} · LiveKT", default=name == links.HOME)
+        for name, (title, _) in links.PAGES.items()
+    }
+    page = st.navigation(list(pages.values()), position="hidden")
+    if "tab" not in st.session_state:
+        st.session_state["tab"] = address.read()
+    session.refresh()
+    with st.sidebar:
+        _sidebar()
+        following.status(page.url_path or links.HOME)
+        address.write(session.tab())
+
+    if problem := session.tab().store_problem:
+        st.error(text.markdown(problem))
+    try:
+        page.run()
+    except ModelError as error:
+        _model_failed(error)
+    except LiveKTError as error:
+        st.error(text.markdown(error))
+
+
+def _sidebar() -> None:
+    tab = session.tab()
+    titles = {
+        key: f"Sample: {source.title}" if source.is_simulated else source.title
+        for key, source in tab.sources.items()
+    }
+    widgets.choose(
+        "Open class",
+        titles,
+        tab.class_key,
+        session.open_class,
+        placeholder="Choose a class",
+        label_visibility="collapsed",
+    )
+    for group in (links.TEACHING, links.HOUSEKEEPING):
+        with st.container(gap="xxsmall"):
+            for page in group:
+                links.link(page)
+
+    def switch() -> None:
+        tab.hide_names = st.session_state["hide-names"]
+
+    st.session_state["hide-names"] = tab.hide_names
+    st.toggle(
+        "Hide names",
+        key="hide-names",
+        on_change=switch,
+        help="For the projector. Charts and downloads follow it too.",
+    )
+
+
+def _model_failed(error: ModelError) -> None:
+    tab = session.tab()
+    st.error(f"**{session.model_entry().title} could not run.** {text.markdown(error)}")
+    if tab.model != DEFAULT_MODEL:
+        st.button(
+            f"Go back to {MODELS[DEFAULT_MODEL].title}",
+            type="primary",
+            on_click=setattr,
+            args=(tab, "model", DEFAULT_MODEL),
+        )
+    links.link("model")

@@ -1,0 +1,124 @@
+"""The parts of the neighbours page."""
+
+from itertools import count
+
+import pandas as pd
+import streamlit as st
+
+from livekt_core.insights import wording
+from livekt_core.insights.attention_map import attention_map
+from livekt_core.insights.classroom import Classroom, Target
+from livekt_core.insights.explanation import (
+    Explanation,
+    Influence,
+    agreement,
+    explain,
+    influence,
+    line_up,
+    verdict,
+)
+from livekt_core.insights.next_step import NEW_QUESTION
+from livekt_core.ui import charts, markup, replays, session, widgets
+
+_LARGEST_MAP = 400
+_QUERIES_FOR_A_MAP = 1200
+
+
+def one_student(
+    classroom: Classroom, names: pd.Series, student: str, target: Target | None
+) -> None:
+    queries = classroom.queries(target)
+    query = queries[queries["student"] == student].reset_index(drop=True)
+    question, skill = query[["question", "skill"]].iloc[0]
+    with st.spinner("Finding the neighbours…", show_time=True):
+        explanation = session.cached(
+            ("explanation", student, target), lambda: explain(classroom.reading, query)
+        )
+    classmates = explanation.neighbours["student"].tolist()
+    outsiders = count(1)
+    labels = {
+        one: names[one] if one in names.index else f"Other class, pupil {next(outsiders)}"
+        for one in [student, *classmates]
+    }
+
+    summary = st.container()
+    effects = _influence(classroom, query, explanation, key=("influence", student, target))
+    with summary:
+        step = wording.step(question, skill)
+        markup.show(
+            "neighbours.headline",
+            names[student],
+            explanation.chance,
+            step,
+            verdict(explanation, effects, question),
+        )
+        if classmates:
+            without = effects.without_each if effects else {}
+            markup.show(
+                "neighbours.classmates",
+                explanation,
+                labels,
+                without,
+                question != NEW_QUESTION,
+                bool(skill),
+            )
+
+    own = explanation.own_answers
+    grid = line_up(classroom.all_answers, query, classmates)
+    if classmates and not grid.columns.empty:
+        st.subheader("Their answers, side by side")
+        markup.show(
+            "neighbours.lined_up", grid, labels, agreement(grid), question, own["question"].tolist()
+        )
+    if not own.empty:
+        st.subheader("The pupil's own answers that the model looked at")
+        when = own["time"].map(wording.day, na_action="ignore").astype("str").fillna("")
+        markup.show("neighbours.own_answers", own.assign(when=when).to_dict("records"))
+    st.caption(
+        "Attention is read from the model itself as it makes this prediction. It shows where the "
+        "model looked, not that two pupils worked together. “Without their answers” runs the "
+        "model again with that classmate left out."
+    )
+
+
+def _influence(
+    classroom: Classroom, query: pd.DataFrame, explanation: Explanation, key: tuple[object, ...]
+) -> Influence | None:
+    """It takes a reading for each neighbour, so a slow model waits to be asked."""
+    classmates = explanation.neighbours["student"].tolist()
+    if not classmates:
+        return None
+    must_ask = replays.is_slow(session.model_entry()) and not session.is_cached(key)
+    if must_ask and not st.button("Work out each classmate's effect"):
+        return None
+    with st.spinner("Running the model without each neighbour…", show_time=True):
+        return session.cached(key, lambda: influence(classroom.reading, query, classmates))
+
+
+def whole_class(classroom: Classroom, names: pd.Series) -> None:
+    in_section = widgets.section_picker(classroom, width=220)
+    answers = classroom.assessed.loc[in_section, "answers"]
+    students = answers[answers > 0].nlargest(_LARGEST_MAP).index
+    if len(students) < 2:
+        st.info("The map needs at least two pupils with answers.")
+        return
+    asked = classroom.common.tail(_QUERIES_FOR_A_MAP // len(students))
+
+    def work_out() -> pd.DataFrame:
+        with widgets.progress_bar("Following the model's attention…") as progress:
+            return attention_map(classroom.reading, students.tolist(), asked, progress)
+
+    shares = session.cached(("attention map", session.tab().section), work_out)
+    st.caption(
+        "Each row is a pupil, and a darker square is a classmate who got more of the attention, over "
+        f"{wording.counted(len(asked), 'common question')}. Pupils whom the model links sit together, so dark "
+        "blocks are groups. Point at a square for names and its share."
+        + (
+            f" Only the {_LARGEST_MAP} most active pupils are shown."
+            if (answers > 0).sum() > _LARGEST_MAP
+            else ""
+        )
+    )
+    charts.show(
+        charts.attention_map(shares, names), alt="Attention from each pupil to each classmate"
+    )

@@ -1,0 +1,78 @@
+"""How every teaching page begins and ends, and what it shows while there is no class to show."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from livekt_core.insights import wording
+from livekt_core.insights.classroom import Classroom
+from livekt_core.ui import links, markup, session, sources, text
+
+
+@contextmanager
+def class_page() -> Iterator[Classroom]:
+    """The open class. Without one, the page stops and says what to do instead."""
+    with st.spinner("Reading the class…"):
+        classroom = session.classroom()
+    if classroom is None:
+        _no_answers() if session.source() else _welcome()
+        st.stop()
+    with st.spinner(f"{classroom.model.title} is working…", show_time=True):
+        classroom.assessed  # noqa: B018  (every page needs it, and a large model takes a while)
+    yield classroom
+    _footer(classroom)
+
+
+def heading(title: str, classroom: Classroom, about: str = "") -> None:
+    """`title` and a line under it: `about`, or else the size and age of the class."""
+    log, source = classroom.log, session.source()
+    facts = [wording.counted(len(log.roster), "pupil"), wording.counted(len(log.answers), "answer")]
+    if log.answers["time"].notna().any():
+        facts.append(f"latest on {wording.day(log.answers['time'].max())}")
+    markup.show(
+        "common.heading", title, about or " · ".join(facts), bool(source and source.is_simulated)
+    )
+
+
+def _footer(classroom: Classroom) -> None:
+    model, entry = classroom.model, session.model_entry()
+    parts = [f"Predictions by {model.title}, on {str(model.device).upper()}", entry.attribution]
+    if classroom.context:
+        parts.append(
+            f"with {wording.counted(len(classroom.context), 'other class', 'other classes')} as context"
+        )
+    st.sidebar.caption(text.markdown(" · ".join(filter(None, parts))))
+    if model.notice:
+        st.sidebar.info(text.markdown(model.notice))
+
+
+def _welcome() -> None:
+    st.title("Who needs help, and why")
+    st.markdown(
+        "Give LiveKT your class's results. It shows who to see first, what to reteach, and the "
+        "classmates behind each prediction. Nothing leaves this computer."
+    )
+    if st.button("Add your results", type="primary", icon=":material/upload_file:"):
+        links.go("add_results")
+    st.caption(
+        "Exports from Moodle, Canvas, Google Forms, Kahoot and others, or your own spreadsheet."
+    )
+    st.space()
+    st.subheader("Or look around with a simulated class")
+    with st.grid(len(sources.SAMPLES), border=True):
+        for key, (title, summary) in sources.SAMPLES.items():
+            with st.container(height="stretch", vertical_alignment="distribute"):
+                st.markdown(f"**{title}**  \n{summary}")
+                st.button(f"Open {title}", on_click=session.open_class, args=(key,))
+
+
+def _no_answers() -> None:
+    st.title("No answers yet")
+    if session.tab().class_key == sources.WATCHED:
+        st.info(
+            "LiveKT is watching for results. This page will fill in as soon as they are written."
+        )
+    else:
+        st.info("This class is empty. Add a quiz's results to see who needs help.")
+        links.link("add_results")

@@ -1,0 +1,87 @@
+"""What a teacher can do with one student's data: print it, export it or erase it."""
+
+import json
+
+import streamlit as st
+
+from livekt_core.errors import LiveKTError
+from livekt_core.importing import export_csv
+from livekt_core.insights.report import only, parents_report
+from livekt_core.log import Log
+from livekt_core.ui import markup, session, text, widgets
+
+
+def buttons(log: Log, student: str, name: str) -> None:
+    source, class_id, hiding = session.source(), session.saved_class_id(), session.hiding_names()
+    about = {
+        "name": name,
+        "class_name": session.title(),
+        "simulated": bool(source and source.is_simulated),
+    }
+
+    def report() -> bytes:
+        return markup.render("report", report=parents_report(log, student), **about).encode()
+
+    def answers() -> bytes:
+        return export_csv(only(log, student, alias=name if hiding else None)).encode("utf-8-sig")
+
+    # A file's name ends up in the browser's history and in an address, so it names no pupil.
+    with st.container(horizontal=True):
+        widgets.download_button("Report for parents", report, "progress-report.html")
+        widgets.download_button("Their answers", answers, "pupil-answers.csv")
+        if class_id is not None:
+            widgets.download_button(
+                "All that is held on them",
+                lambda: json.dumps(
+                    session.store().held_on(class_id, student), indent=2, ensure_ascii=False
+                ).encode(),
+                "pupil-record.json",
+                disabled=hiding,
+                help="It names the pupil, so show names first."
+                if hiding
+                else "For a data request: every detail, answer and mark in this class.",
+            )
+            if st.button("Erase this pupil", icon=":material/delete:"):
+                _erase(class_id, student, name)
+    st.caption(
+        "The report is one page to open and print, with no rank, flag or classmate. "
+        + (
+            ""
+            if class_id is not None
+            else "This class is not saved in LiveKT, so there is nothing here to erase."
+        )
+    )
+
+
+def confirm_erased() -> None:
+    if st.session_state.pop("erased", False):
+        st.success("The pupil has been erased.")
+
+
+@st.dialog("Erase this pupil?")
+def _erase(class_id: int, student: str, name: str) -> None:
+    store = session.store()
+    st.markdown(
+        f"All of **{text.markdown(name)}**'s answers and details will be removed, and they will be "
+        "nobody's neighbour. This cannot be undone."
+    )
+    st.caption(
+        "Your own files, downloads and backups are not changed. Adding a file that still has this pupil would bring them back."
+    )
+    try:
+        places = {class_id: student}
+        for other, id_there in store.same_student_elsewhere(class_id, student).items():
+            if st.checkbox(
+                f"They also seem to be in {text.markdown(other.name)}. Erase them there too.",
+                value=True,
+                key=f"erase-in-{other.id}",
+            ):
+                places[other.id] = id_there
+        if st.button("Erase for good", type="primary"):
+            for place in places.items():
+                store.erase_student(*place)
+            session.forget()
+            st.session_state["erased"] = True
+            st.rerun()
+    except LiveKTError as error:  # a dialog reruns alone, outside the frame that would catch this
+        st.error(text.markdown(error))

@@ -1,0 +1,98 @@
+"""The parts of the pupil page."""
+
+import streamlit as st
+
+from livekt_core.insights import risk, wording
+from livekt_core.insights import skills as skill_insights
+from livekt_core.insights.classroom import MOST_SKILLS, Classroom
+from livekt_core.ui import charts, class_list, links, markup, replays, session, text
+
+_FIRM_FROM_ANSWERS = 20
+_LONGEST_TIMELINE = 300
+
+
+def summary(classroom: Classroom, student: str) -> None:
+    assessed = classroom.assessed
+    answers, right, common = (assessed.at[student, name] for name in ("answers", "right", "chance"))
+    question, skill, chance = session.forecast(classroom, session.tab().target).loc[student]
+    trend = class_list.TREND_LABELS[classroom.trends["trend"].get(student, "")]
+    if answers < risk.ENOUGH_ANSWERS:
+        weight = "too few to judge by"
+    else:
+        weight = "a rough guide" if answers < _FIRM_FROM_ANSWERS else "enough to go on"
+    figures = [
+        ("Chance on next", wording.chance(chance), f"On {wording.step(question, skill)}"),
+        (
+            "Common questions",
+            wording.chance(common),
+            f"The middle of the class has {wording.chance(assessed['chance'].median())}",
+        ),
+        ("Trend", trend or "–", "Against classmates" if trend else "Too few answers for a trend"),
+        ("Evidence", wording.counted(answers, "answer"), f"{right} right; {weight}"),
+    ]
+    markup.show("common.tiles", figures)
+
+
+def timeline(classroom: Classroom, student: str) -> None:
+    answers = classroom.log.answers
+    own = answers["student"] == student
+    if not own.any():
+        st.info("This pupil has no answers yet.")
+    elif (chances := replays.run_or_offer(classroom, session.model_entry())) is not None:
+        shown = answers.assign(chance=chances)[own].tail(_LONGEST_TIMELINE)
+        charts.show(
+            charts.timeline(shown), alt="Each answer, right or wrong, at its predicted chance"
+        )
+        if own.sum() > len(shown):
+            st.caption(f"The latest {len(shown)} answers.")
+
+
+def skills(classroom: Classroom, student: str) -> None:
+    if not classroom.skills:
+        ask_for_skills()
+        return
+    chances = classroom.skill_chances
+    rows = chances.assign(usual=chances.groupby("skill")["chance"].transform("mean"))
+    rows = rows[rows["student"] == student]
+    rows = rows.assign(untried=rows["tries"] == 0).sort_values(["untried", "chance"])
+    markup.show("pupil.skills", rows.to_dict("records"))
+    if len(classroom.skills) > MOST_SKILLS:
+        st.caption(f"The {MOST_SKILLS} skills that the class practised most recently.")
+
+
+def ask_for_skills() -> None:
+    st.info("These questions have no skills yet. Tag them to see who needs what.")
+    if session.saved_class_id() is None:
+        st.caption("Add a column headed “skill” to the file.")
+    else:
+        links.link("manage_class", "Tag questions with skills")
+
+
+def practice(classroom: Classroom, student: str) -> None:
+    target = st.slider(
+        "Aim for a chance of",
+        30,
+        95,
+        round(100 * skill_insights.DEFAULT_TARGET),
+        step=5,
+        format="%d%%",
+        key="practice-target",
+        persist_state="session",
+    )
+    weakest = skill_insights.weakest_skills(classroom.skill_chances, student)
+    candidates = session.cached(
+        ("practice", student),
+        lambda: skill_insights.practice_candidates(
+            classroom.log, classroom.reading, student, weakest, classroom.suspect_questions
+        ),
+    )
+    if candidates.empty:
+        st.info(
+            "Nothing is left to suggest: they have already got these questions right. Time for new ones."
+        )
+    else:
+        markup.show(
+            "pupil.practice", skill_insights.nearest(candidates, target / 100).to_dict("records")
+        )
+    if weakest:
+        st.caption(f"From their weakest skills: {text.markdown(wording.listed(weakest))}.")

@@ -1,0 +1,181 @@
+"""What one browser tab has open. All that it works out about a class stays in that tab."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import pandas as pd
+import streamlit as st
+
+from livekt_core.errors import ModelError
+from livekt_core.insights.classroom import Classroom, Target
+from livekt_core.insights.names import display_names
+from livekt_core.log import Log
+from livekt_core.models import DEFAULT_MODEL, MODELS, Entry, Model
+from livekt_core.store import Store, StoreError
+from livekt_core.ui import sources
+from livekt_core.ui.sources import Source
+
+T = TypeVar("T")
+_MOST_RESULTS = 64
+
+
+@dataclass
+class Tab:
+    class_key: str = ""
+    model: str = DEFAULT_MODEL
+    hide_names: bool = False
+    context: list[str] = field(default_factory=list)  # the keys of other saved classes
+    student: str | None = None
+    target: Target | None = None  # None predicts each student's own next step
+    section: str | None = None
+
+    sources: dict[str, Source] = field(default_factory=dict)
+    store_problem: str = ""
+    logs: dict[str, tuple[int, Log | None]] = field(default_factory=dict)
+    classroom: Classroom | None = None
+    results: dict[Hashable, Any] = field(default_factory=dict)
+
+
+def tab() -> Tab:
+    return st.session_state.setdefault("tab", Tab())
+
+
+def store() -> Store:
+    return Store()
+
+
+def refresh() -> None:
+    """See which classes there are now, and fall back on another if the open one has gone."""
+    state = tab()
+    try:
+        saved, last_open, state.store_problem = sources.saved(store()), store().last_open(), ""
+    except StoreError as error:
+        saved, last_open, state.store_problem = [], None, str(error)
+    own = [*sources.watched(), *saved]
+    state.sources = {source.key: source for source in [*own, *sources.samples()]}
+    if state.class_key not in state.sources:
+        fallbacks = [sources.WATCHED, str(last_open), *(source.key for source in own)]
+        _switch_to(next((key for key in fallbacks if key in state.sources), ""))
+    if (class_id := saved_class_id()) is not None:
+        state.context = list(map(str, store().context_classes(class_id)))
+    others = {source.key for source in saved} - {state.class_key}
+    state.context = [key for key in dict.fromkeys(state.context) if key in others]
+    state.logs = {
+        key: kept for key, kept in state.logs.items() if key in (state.class_key, *state.context)
+    }
+
+
+def source() -> Source | None:
+    return tab().sources.get(tab().class_key)
+
+
+def title() -> str:
+    return opened.title if (opened := source()) else ""
+
+
+def open_class(class_id: int | str) -> None:
+    """Open a saved class by its id, or any class by its `Source.key`."""
+    _switch_to(str(class_id))
+    refresh()
+    if (saved_id := saved_class_id()) is not None:
+        store().remember_open(saved_id)
+
+
+def saved_class_id() -> int | None:
+    """None while a sample or a watched path is open."""
+    return opened.class_id if (opened := source()) else None
+
+
+def set_context(keys: list[str]) -> None:
+    """Let the model read these saved classes too. A saved class remembers the choice."""
+    tab().context = keys
+    if (class_id := saved_class_id()) is not None:
+        store().set_context_classes(class_id, map(int, keys))
+
+
+def forget() -> None:
+    """Drop everything that this tab holds about its class."""
+    state = tab()
+    state.logs, state.classroom, state.results, state.student = {}, None, {}, None
+
+
+def hiding_names() -> bool:
+    return tab().hide_names
+
+
+def names(log: Log) -> pd.Series:
+    """What to call each student, by id, as the hide-names switch stands."""
+    return display_names(log, hiding_names())
+
+
+def model_entry() -> Entry:
+    return MODELS[tab().model]
+
+
+def model() -> Model:
+    """The chosen model. It is never downloaded unasked, and no other stands in for it."""
+    entry = model_entry()
+    if not entry.is_ready:
+        raise ModelError(
+            f"{entry.title} is not on this computer yet. Download it under Model and context."
+        )
+    return entry.load()
+
+
+def log() -> Log | None:
+    return _log(opened) if (opened := source()) else None
+
+
+def classroom() -> Classroom | None:
+    """The open class as the chosen model sees it; None until it has answers."""
+    state, own = tab(), log()
+    if own is None or own.answers.empty:
+        state.classroom, state.results = None, {}
+        return None
+    context = [other for key in state.context if (other := _log(state.sources[key]))]
+    chosen, earlier = model(), state.classroom
+    if not earlier or (earlier.log, earlier.model, earlier.context) != (own, chosen, context):
+        state.classroom, state.results = Classroom(own, chosen, context, earlier), {}
+    return state.classroom
+
+
+def cached(key: Hashable, compute: Callable[[], T]) -> T:
+    """The result of `compute`, kept until the class, its context or the model changes."""
+    results = tab().results
+    result = results.pop(key) if key in results else compute()
+    results[key] = result  # now the newest
+    if len(results) > _MOST_RESULTS:
+        del results[next(iter(results))]
+    return result
+
+
+def forecast(classroom: Classroom, target: Target | None) -> pd.DataFrame:
+    return cached(("forecast", target), lambda: classroom.forecast(target))
+
+
+def is_cached(key: Hashable) -> bool:
+    return key in tab().results
+
+
+def _switch_to(key: str) -> None:
+    state = tab()
+    if key != state.class_key:
+        forget()
+        state.class_key, state.context, state.target, state.section = key, [], None, None
+
+
+def _log(source: Source) -> Log | None:
+    revision, kept = tab().logs.get(source.key, (None, None))
+    if revision != source.revision:
+        loaded = source.load()
+        # Marking a flag also makes a new revision, but need not cost the model's work.
+        if not (
+            kept
+            and loaded
+            and kept.answers.equals(loaded.answers)
+            and kept.roster.equals(loaded.roster)
+        ):
+            kept = loaded
+        tab().logs[source.key] = (source.revision, kept)
+    return kept

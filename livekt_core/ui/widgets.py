@@ -1,0 +1,130 @@
+"""Controls that several pages share. A choice made on one page holds on the others."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, TypeVar
+
+import pandas as pd
+import streamlit as st
+
+from livekt_core.insights import wording
+from livekt_core.insights.classroom import Classroom, Target
+from livekt_core.insights.names import alphabetical
+from livekt_core.insights.next_step import NEW_QUESTION
+from livekt_core.models.base import Progress
+from livekt_core.spreadsheet import to_safe_csv
+from livekt_core.ui import links, session, text
+
+K = TypeVar("K", bound=Hashable)
+
+
+def choose(
+    label: str, options: Mapping[K, str], chosen: K, keep: Callable[[K], object], **style: Any
+) -> None:
+    """A drop-down list of the labels in `options`, which calls `keep` with each new choice."""
+    seen: Counter[str] = Counter()
+    by_label = {}
+    for option, shown in options.items():
+        seen[shown] += 1
+        by_label[shown if seen[shown] == 1 else f"{shown} ({seen[shown]})"] = option
+    key = f"choose {label}"
+    current = next((shown for shown, option in by_label.items() if option == chosen), None)
+    if st.session_state.get(key, ...) != current:
+        st.session_state[key] = current
+
+    def changed() -> None:
+        if (picked := st.session_state[key]) in by_label:
+            keep(by_label[picked])
+
+    st.selectbox(label, by_label, key=key, on_change=changed, **style)
+
+
+def student_picker(classroom: Classroom, names: pd.Series, **style: Any) -> str:
+    """It starts at the student with the lowest chance."""
+    tab = session.tab()
+    if tab.student is None or tab.student not in names.index:
+        tab.student = classroom.assessed.index[classroom.assessed["answers"] > 0][0]
+    choose("Pupil", names.to_dict(), tab.student, partial(setattr, tab, "student"), **style)
+    return tab.student
+
+
+def target_picker(classroom: Classroom, own_step: str) -> Target | None:
+    """What to predict. `own_step` is the label of the default, a student's own next step."""
+    tab = session.tab()
+    options: dict[Target | None, str] = {None: own_step}
+    for question, skill in classroom.targets:
+        options[question, skill] = (
+            f"A new question on {skill}" if question == NEW_QUESTION else question
+        )
+    if tab.target not in options:
+        tab.target = None
+    choose("Predict", options, tab.target, partial(setattr, tab, "target"))
+    return tab.target
+
+
+def section_picker(classroom: Classroom, **style: Any) -> pd.Index:
+    """The students of the chosen section. A class without sections shows no control."""
+    tab, sections = session.tab(), classroom.log.roster["section"]
+    known = sections.drop_duplicates().sort_values(key=alphabetical).tolist()
+    if tab.section not in known or len(known) < 2:
+        tab.section = None
+    if len(known) > 1:
+        options = {None: "All sections"} | {section: section or "No section" for section in known}
+        choose("Section", options, tab.section, partial(setattr, tab, "section"), **style)
+    return sections.index if tab.section is None else sections.index[sections == tab.section]
+
+
+def search_box() -> str:
+    # A new box when names are hidden, because the old one may have a name typed in it.
+    return st.text_input(
+        "Find a pupil", key=f"search {session.hiding_names()}", type="search", live=True
+    )
+
+
+def matching(names: pd.Series, search: str) -> pd.Series:
+    return names[names.str.casefold().str.contains(search.strip().casefold(), regex=False)]
+
+
+def key_for(kind: str, *identity: Hashable) -> str:
+    """A widget key. Keys reach the browser, so it must not spell out a student's id."""
+    return f"{kind}-{hash(identity):x}"
+
+
+def open_student(student: str) -> None:
+    session.tab().student = student
+    links.go("pupil")
+
+
+def student_button(student: str, name: str, width: int = 160) -> None:
+    if st.button(text.markdown(name), key=key_for("open", student), type="tertiary", width=width):
+        open_student(student)
+
+
+def csv_button(label: str, table: pd.DataFrame, file_name: str) -> None:
+    """The file is only made on a click. Its byte-order mark tells Excel that it is UTF-8."""
+    download_button(label, lambda: to_safe_csv(table).encode("utf-8-sig"), file_name)
+
+
+def download_button(label: str, make: Callable[[], bytes], file_name: str, **style: Any) -> None:
+    st.download_button(
+        label, make, file_name, icon=":material/download:", on_click="ignore", **style
+    )
+
+
+@contextmanager
+def progress_bar(doing: str) -> Iterator[Progress]:
+    bar = st.progress(0.0, doing)
+    try:
+        yield lambda share: bar.progress(min(share, 1.0), doing)
+    finally:
+        bar.empty()
+
+
+def count_of(shown: int, total: int, noun: str) -> str:
+    return (
+        wording.counted(total, noun)
+        if shown == total
+        else f"{shown:,} of {wording.counted(total, noun)}"
+    )

@@ -1,0 +1,37 @@
+"""One pupil: where they stand, how they got there, and what to practise."""
+
+import streamlit as st
+
+from livekt_core.ui import class_list, links, opening, pupil_record, pupil_view, session, widgets
+
+pupil_record.confirm_erased()
+with opening.class_page() as classroom:
+    names = session.names(classroom.log)
+    title, picker = st.columns([5, 2], vertical_alignment="center")
+    with picker:
+        student = widgets.student_picker(classroom, names, label_visibility="collapsed")
+    with title:
+        section = classroom.log.roster.at[student, "section"]
+        opening.heading(
+            names[student], classroom, " · ".join(filter(None, [session.title(), section]))
+        )
+
+    pupil_view.summary(classroom, student)
+    class_list.flags_of(classroom, student)
+    links.link("neighbours", "Why this chance? See the neighbours")
+
+    st.subheader("Every answer, and the chance it was given beforehand")
+    timeline = st.container()  # the slowest part, so it is filled last
+
+    skills, practice = st.columns(2, gap="large")
+    with skills:
+        st.subheader("Skills against the class")
+        pupil_view.skills(classroom, student)
+    with practice:
+        st.subheader("Suggested practice")
+        pupil_view.practice(classroom, student)
+
+    st.subheader("Report and records")
+    pupil_record.buttons(classroom.log, student, names[student])
+    with timeline:
+        pupil_view.timeline(classroom, student)

@@ -1,0 +1,122 @@
+"""Starts the dashboard and drives it as a teacher would. The benchmark and screenshots use it too."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+PATIENCE_MS = 90_000  # a first page may wait for torch to load on a busy computer
+expect.set_options(timeout=PATIENCE_MS)
+
+# Counts the script's finished runs, from the state that Streamlit shows on its root element.
+_COUNT_RUNS = """
+window.finishedRuns = 0;
+new MutationObserver(changes => {
+  window.finishedRuns += changes.filter(change => change.oldValue === "running").length;
+}).observe(document, {
+  subtree: true, attributeOldValue: true, attributeFilter: ["data-test-script-state"],
+});
+"""
+_IDLE = """runs => window.finishedRuns > runs
+  && document.querySelector('[data-test-script-state="notRunning"]')
+  && !document.querySelector('[data-testid="stSkeleton"], [data-stale="true"]')"""
+
+
+def launch_chromium(playwright):
+    """The Chromium on the PATH, or else Playwright's own."""
+    found = filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"]))
+    return playwright.chromium.launch(executable_path=next(found, None))
+
+
+class Server:
+    """`python -m livekt_core` on a free port, with its data in `home` and its output in `log`."""
+
+    def __init__(self, home, log, *arguments):
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            port = probe.getsockname()[1]
+        self.url, self.home, self.log = f"http://127.0.0.1:{port}", Path(home), Path(log)
+        command = [sys.executable, "-m", "livekt_core", "--port", str(port), "--no-browser"]
+        with self.log.open("wb") as output:
+            self._process = subprocess.Popen(
+                [*command, *map(str, arguments)],
+                env=os.environ | {"LIVEKT_HOME": str(home)},
+                stdout=output,
+                stderr=subprocess.STDOUT,
+            )
+        deadline = time.monotonic() + PATIENCE_MS / 1000
+        while not _listens(port):
+            if self._process.poll() is not None or time.monotonic() > deadline:
+                self.stop()
+                raise RuntimeError(f"The dashboard did not start:\n{self.log.read_text()}")
+            time.sleep(0.1)
+
+    def stop(self):
+        self._process.kill()
+        self._process.wait()
+
+
+def _listens(port):
+    with socket.socket() as client:
+        return client.connect_ex(("127.0.0.1", port)) == 0
+
+
+class Dashboard:
+    """One 1280x720 tab. `requests` holds the address of all that it asked for."""
+
+    def __init__(self, browser, url, **options):
+        self.url, self.requests = url, []
+        context = browser.new_context(viewport={"width": 1280, "height": 720}, **options)
+        context.set_default_timeout(PATIENCE_MS)
+        context.add_init_script(_COUNT_RUNS)
+        context.on("request", lambda request: self.requests.append(request.url))
+        self.page = context.new_page()
+        self.page.on("websocket", lambda channel: self.requests.append(channel.url))
+        self.main = self.page.get_by_test_id("stMain")
+        self.sidebar = self.page.get_by_test_id("stSidebar")
+
+    def outside_requests(self):
+        own = (f"{self.url}/", f"{self.url.replace('http', 'ws')}/", "data:", "blob:")
+        return [address for address in self.requests if not address.startswith(own)]
+
+    def goto(self, path=""):
+        self.page.goto(f"{self.url}/{path}")
+        self.page.wait_for_function(_IDLE, arg=0)
+
+    def reload(self):
+        self.page.reload()
+        self.page.wait_for_function(_IDLE, arg=0)
+
+    def do(self, action):
+        """Call `action`, and wait for the run that it sets off."""
+        runs = self.page.evaluate("window.finishedRuns")
+        action()
+        self.page.wait_for_function(_IDLE, arg=runs)
+
+    def open(self, title):
+        self.do(
+            self.sidebar.get_by_test_id("stPageLink-NavLink")
+            .filter(has=self.page.get_by_text(title, exact=True))
+            .click
+        )
+
+    def click(self, label, role="button"):
+        self.do(self.page.get_by_role(role, name=label).first.click)
+
+    def choose(self, label, option):
+        box = self.page.get_by_role("combobox", name=label)
+        box.click()
+        box.fill(option)
+        self.do(self.page.get_by_role("option", name=option, exact=True).click)
+
+    def hide_names(self):
+        self.do(self.sidebar.get_by_text("Hide names").click)
+
+    def download(self, label):
+        with self.page.expect_download() as started:
+            self.page.get_by_role("button", name=label).click()
+        return started.value.path().read_text(encoding="utf-8-sig")
