@@ -9,12 +9,13 @@ import pandas as pd
 class Imported:
     """One file's answers and students.
 
-    - `answers`, oldest first: `student`, `question`, `skill`, `score`, `time`, as in `Log`
+    - `answers`, oldest first: `student`, `question`, `skill`, `time`, `score`, as in `Log`
     - `students`, indexed by the `student` of `answers`, and including those with no answer:
       `name`, `email`, `id`, `section`, `group`, all text, empty where unknown
     - `left_out`: the `row` of the file and the `reason`, for all that did not become an answer
     - `quiz`: a title for the file where its questions are labels, like "Q1", that another quiz
       would use again; None where they are ids that mean the same in every file
+    - `pass_mark`: below 1 only in LiveKT's own export of a class that had a lower pass mark
     """
 
     file_name: str
@@ -23,3 +24,4 @@ class Imported:
     students: pd.DataFrame
     left_out: pd.DataFrame
     quiz: str | None
+    pass_mark: float = 1.0

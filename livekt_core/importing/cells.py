@@ -1,0 +1,80 @@
+"""What the text of one cell says."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterable
+
+NUMBER = r"[-+−]?(?:\d{1,20}(?:[.,]\d{0,30})?|[.,]\d{1,30})(?:[eE]-\d{1,3})?"
+
+_NUMBER = re.compile(NUMBER)
+_FRACTION = re.compile(rf"({NUMBER}) ?(?:/|⁄|out of|of|von|de|sur|su|van) ?({NUMBER})", re.I)
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]"
+)
+_WORD = re.compile(r"[^\W_]+")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+
+
+def tidy(text: str) -> str:
+    """`text` without stray spaces, line breaks or invisible characters."""
+    if not (text.isascii() and text.isprintable()):
+        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    return " ".join(text.split())
+
+
+def plain(text: str) -> str:
+    """`text` without case, accents, full-width forms or the selectors that colour an emoji."""
+    if text.isascii():
+        return text.lower()
+    letters = unicodedata.normalize("NFKD", text.replace("’", "'")).casefold()
+    return "".join(letter for letter in letters if unicodedata.category(letter) != "Mn")
+
+
+def words_in(text: str) -> list[str]:
+    """The plain words of a header, however they are joined: "user_id", "userId", "User ID"."""
+    return _WORD.findall(plain(_CAMEL_HUMP.sub(" ", text)))
+
+
+def number(text: str) -> float:
+    """The number in a cell, with a decimal point or comma. NaN if there is none."""
+    if not _NUMBER.fullmatch(text):
+        return math.nan
+    return float(text.replace(",", ".").replace("−", "-"))
+
+
+def is_number(text: str) -> bool:
+    return bool(_NUMBER.fullmatch(text))
+
+
+def stated_share(text: str) -> float:
+    """The share of full marks in a cell like "3/4" or "75%". NaN if it states none."""
+    if text.endswith(("%", "％")):
+        return number(text[:-1].strip()) / 100
+    if (fraction := _FRACTION.fullmatch(text.replace("／", "/"))) and number(fraction[2]) > 0:
+        return number(fraction[1]) / number(fraction[2])
+    return math.nan
+
+
+def quoted(texts: Iterable[str], most: int = 6) -> str:
+    """A few of `texts` for a message: "a", "b" and "c"."""
+    shown = [f'"{shortened(text, 40)}"' for text in texts]
+    if len(shown) > most:
+        shown[most:] = [f"{len(shown) - most} more"]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def shortened(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
+
+
+def told_apart(labels: Iterable[str]) -> list[str]:
+    """`labels`, with a number after each repeat."""
+    distinct: dict[str, int] = {}
+    for label in labels:
+        candidate = label
+        while candidate in distinct:
+            distinct[label] += 1
+            candidate = f"{label} ({distinct[label]})"
+        distinct[candidate] = 1
+    return list(distinct)

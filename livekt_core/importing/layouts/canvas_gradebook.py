@@ -1,0 +1,55 @@
+"""The Canvas gradebook: a column like "Title (8801)" per assignment, and a row of maxima."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from livekt_core.importing import words
+from livekt_core.importing.assembly import Question, from_columns
+from livekt_core.importing.cells import is_number, number
+from livekt_core.importing.choices import Choices
+from livekt_core.importing.imported import Imported
+from livekt_core.importing.layouts.sittings import awarded, besides
+from livekt_core.importing.people import find_identity, with_names_by_shape
+from livekt_core.importing.table import Table
+from livekt_core.importing.times import no_times
+
+_ASSIGNMENT = re.compile(r" \(\d+\)$")
+_GENERATED_LOGIN = re.compile(r"[0-9a-f]{40}")
+
+
+def read(table: Table, choices: Choices) -> Imported | None:
+    assignments = [column for column in table.columns if _ASSIGNMENT.search(column.header)]
+    ids = table.headed("id")
+    if not assignments or not ids:
+        return None
+    has_numbers = np.any([column.test(is_number) for column in assignments], axis=0)
+    maxima_rows = np.flatnonzero(has_numbers & ~ids.filled)
+    if not len(maxima_rows):
+        return None
+    maxima = [number(column.texts[maxima_rows[0]]) for column in assignments]
+
+    table = table.without(~ids.filled, "About the assignments, not a pupil")
+    table = table.without(_is_test_student(table), "Canvas's test student")
+    about = besides(table, assignments)
+    identity = with_names_by_shape(find_identity(table, about, choices), about, most=1)
+    if "student" not in choices.columns:
+        identity = replace(identity, id=table.headed("id"))
+    columns = [table.columns[column.position] for column in assignments]
+    questions = [
+        Question(column.header, column, awarded(column, maximum))
+        for column, maximum in zip(columns, maxima, strict=True)
+        if maximum > 0
+    ]
+    times = no_times(len(table))
+    return from_columns("Canvas gradebook", table, identity, questions, times, quiz=None)
+
+
+def _is_test_student(table: Table) -> np.ndarray:
+    def gives_away(text: str) -> bool:
+        return words.key(text) in words.TEST_STUDENT or bool(_GENERATED_LOGIN.fullmatch(text))
+
+    # Real logins may be hashes too, and then they are no sign.
+    found = [column.test(gives_away) for column in table.columns]
+    return np.any([rows & (rows.sum() == 1) for rows in found], axis=0)

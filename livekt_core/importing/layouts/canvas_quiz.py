@@ -1,0 +1,38 @@
+"""Canvas's Student Analysis: each "70411: wording" column, then one headed by its maximum."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+
+from livekt_core.importing.assembly import Question, from_columns
+from livekt_core.importing.cells import number
+from livekt_core.importing.choices import Choices
+from livekt_core.importing.imported import Imported
+from livekt_core.importing.layouts.sittings import awarded, besides, sitting_times
+from livekt_core.importing.people import find_identity, with_names_by_shape
+from livekt_core.importing.table import Table
+
+_QUESTION = re.compile(r"\d{2,}:(?: |$)")
+# pandas renames a second "1.0" to "1.0.1".
+_MAXIMUM = re.compile(r"(\d+(?:[.,]\d+)?)(?:\.\d+)?")
+
+
+def read(table: Table, choices: Choices) -> Imported | None:
+    pairs = [
+        (response, points, number(maximum[1]))
+        for response, points in pairwise(table.columns)
+        if _QUESTION.match(response.header) and (maximum := _MAXIMUM.fullmatch(points.header))
+    ]
+    if not pairs:
+        return None
+    about = besides(table, [column for *columns, _ in pairs for column in columns])
+    identity = with_names_by_shape(find_identity(table, about, choices), about, most=1)
+    if "student" not in choices.columns:
+        identity = replace(identity, id=table.headed("id") or identity.id)
+    questions = [
+        Question(response.header, points, awarded(points, maximum, response))
+        for response, points, maximum in pairs
+        if maximum > 0
+    ]
+    times = sitting_times(table, about, choices)
+    return from_columns("Canvas Student Analysis", table, identity, questions, times, quiz=None)

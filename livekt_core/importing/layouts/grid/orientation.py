@@ -1,0 +1,52 @@
+"""Whether the students of a grid run along the top, and turning it if they do."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from livekt_core.importing import limits, words
+from livekt_core.importing.choices import Choices
+from livekt_core.importing.layouts.grid.columns import label_of
+from livekt_core.importing.table import Column, Table, find
+
+
+def upright(table: Table, choices: Choices) -> Table:
+    """`table` with a row per student."""
+    questions = _questions_down_the_side(table, choices)
+    if questions is None:
+        return table
+    limits.check(len(table), limits.MAX_COLUMNS, "questions")
+    others = [column for column in table.columns if column is not questions]
+    names = np.array([column.header for column in others], dtype=object)
+    cells = np.array([column.texts for column in others]).reshape(len(others), len(table))
+    top = np.full(len(others), table.header_row)
+    turned = [
+        Column(n + 1, label, cells[:, n], np.full(len(others), row))
+        for n, (label, row) in enumerate(zip(questions.texts, table.rows, strict=True))
+    ]
+    return replace(table, columns=[Column(0, "Name", names, top), *turned], rows=top, above=())
+
+
+def _questions_down_the_side(table: Table, choices: Choices) -> Column | None:
+    if choices.questions or choices.columns.get("student"):
+        return None
+    if chosen := choices.columns.get("question"):
+        return table.named(chosen)
+    headers = [label_of(column.header) for column in table.columns]
+    if 2 * sum(map(words.is_label, headers)) >= len(headers):
+        return None
+    side = [one for one in table.columns[:3] if 2 * len(one.sample) > min(len(table), 200)]
+    names_students = any(words.is_person(column.key) for column in table.columns)
+    for column in side:
+        # "Name" may sit in the corner and mean the names to its right.
+        is_alone = not names_students or words.is_person(column.key)
+        if is_alone and column.mostly(lambda text: words.is_named_label(label_of(text))):
+            return column
+    if names_students:
+        return None
+    if headed := find(side, words.QUESTION) or find(side[:1], words.SKILL):
+        return headed
+    # Ids like "S1" could be either, but ids do not come in parts, as "3a" and "3b" do.
+    corner = table.columns[0]
+    in_parts = any(text[:1].isdigit() and text[-1].isalpha() for text in corner.sample)
+    return corner if in_parts and corner.mostly(words.is_label) else None

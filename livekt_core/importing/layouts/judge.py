@@ -1,0 +1,67 @@
+"""An online judge's submissions: a long table whose outcomes are verdicts."""
+
+import math
+import re
+
+import numpy as np
+
+from livekt_core.importing import words
+from livekt_core.importing.cells import quoted
+from livekt_core.importing.choices import Choices
+from livekt_core.importing.imported import Imported
+from livekt_core.importing.layouts import long_table
+from livekt_core.importing.marks import ask_which_is_right, is_no_answer
+from livekt_core.importing.table import Column, Table
+
+_ACCEPTED = words.ranked("accepted ac ok correct")
+_REJECTED = words.ranked("""
+    wrong_answer time_limit_exceeded memory_limit_exceeded output_limit_exceeded runtime_error
+    idleness_limit_exceeded compile_error compilation_error presentation_error time_limit
+    memory_limit output_limit run_error compiler_error no_output partially_accepted partial_result
+    security_violated restricted_function challenged hacked rejected wa tle mle ole re rte ce pe
+""")
+_ALSO_WRONG = words.ranked("partial wrong incorrect")
+_UNJUDGED = words.ranked("""
+    waiting compiling running running_judging judging testing pending queued queuing in_queue
+    submitted skipped pending_rejudge rejudging system_error internal_error validator_error
+    judgement_failed failed crashed input_preparation_crashed wj
+""")
+_DETAIL = re.compile(r" on (pre)?test \d+| ?\(.*", re.IGNORECASE)
+
+
+def read(table: Table, choices: Choices) -> Imported | None:
+    if choices.right:
+        return None
+    chosen = choices.columns.get("correct")
+    candidates = [table.named(chosen)] if chosen else table.columns
+    verdicts = next(filter(_holds_verdicts, candidates), None)
+    if verdicts is None or not (found := long_table.find_columns(table, choices, verdicts)):
+        return None
+    return long_table.read_columns("Online judge", table, found, choices, _scores)
+
+
+def _verdict(text: str) -> str:
+    return words.key(_DETAIL.sub("", text[:100]))
+
+
+def _holds_verdicts(column: Column) -> bool:
+    first = next(iter(column.sample), "")
+    if not first[:1].isalpha() or words.is_person(column.key):
+        return False
+    known = _ACCEPTED | _REJECTED | _UNJUDGED
+    verdicts = list(map(_verdict, column.sample[:12]))
+    telling = any(one in _REJECTED or one in ("accepted", "ac") for one in verdicts)
+    return telling and 2 * sum(verdict in known for verdict in verdicts) > len(verdicts)
+
+
+def _scores(column: Column) -> np.ndarray:
+    def score(text: str) -> float:
+        verdict = _verdict(text)
+        if verdict in _UNJUDGED or is_no_answer(text):
+            return math.nan
+        if verdict in _ACCEPTED or verdict in _REJECTED or verdict in _ALSO_WRONG:
+            return verdict in _ACCEPTED
+        cause = f"Row {column.first_row_with(text)} has the unknown verdict {quoted([text])}"
+        raise ask_which_is_right(cause, column.values)
+
+    return column.map(score)

@@ -1,0 +1,190 @@
+"""Any table with a row per answer, pyBKT's included."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from livekt_core.importing import marks, words
+from livekt_core.importing.assembly import Answers, from_rows
+from livekt_core.importing.cells import number, quoted
+from livekt_core.importing.choices import Choices
+from livekt_core.importing.imported import Imported
+from livekt_core.importing.labels import Labels
+from livekt_core.importing.layouts.clock import read_clock
+from livekt_core.importing.people import Identity, find_identity, identify, without_staff
+from livekt_core.importing.table import Column, Table, combinations, find, joined, repeats
+
+Roles = Mapping[str, int]  # the position of the column that plays each role
+
+_HEADERS = {"question": words.QUESTION, "skill": words.SKILL, "out_of": words.OUT_OF}
+_LAST_RESORT = words.ranked("response answer status")
+_PERCENT = ("percent", "percentage")
+
+
+def read(table: Table, choices: Choices) -> Imported | None:
+    chosen = choices.columns.get("correct")
+    outcome = table.named(chosen) if chosen else _outcome_column(table)
+    if outcome is None or not (found := find_columns(table, choices, outcome)):
+        return None
+    return read_columns("Long table", table, found, choices)
+
+
+def find_columns(table: Table, choices: Choices, outcome: Column) -> Roles | None:
+    """None if the table has no row per answer after all."""
+    chosen = {role: table.named(label) for role, label in choices.columns.items() if label}
+    free = [one for one in table.columns if one is not outcome and one not in chosen.values()]
+    found = {"correct": outcome}
+    for role, headers in _HEADERS.items():
+        if column := chosen.get(role) if role in choices.columns else find(free, headers):
+            found[role] = column
+    roles = {role: column.position for role, column in found.items()}
+    has_subject = "question" in found or "skill" in found
+    if "correct" in chosen:
+        if not has_subject:
+            raise table.ask_for_columns("No column says which question each row is about.")
+        return roles
+    # A grid may have a "Topic" and a "Score" too, but its questions have columns of their own.
+    is_grid = "question" not in found and sum(words.is_label(one.header) for one in free) > 1
+    if has_subject and not is_grid and _identity(table, roles, choices).telling:
+        return roles
+    return None
+
+
+def read_columns(
+    layout: str,
+    table: Table,
+    roles: Roles,
+    choices: Choices,
+    scores: Callable[[Column], np.ndarray] | None = None,
+) -> Imported:
+    """`scores` reads the outcomes, where a layout has its own way."""
+    table = _without_totals(without_staff(table), roles)
+    found = {role: table.columns[position] for role, position in roles.items()}
+    identity = _identity(table, roles, choices)
+    if not identity.telling:
+        raise table.ask_for_columns("No column says which pupil each row belongs to.")
+    student, students = identify(identity)
+    skills = found.get("skill")
+    skill = Labels.skills(skills.codes, skills.values) if skills else Labels.blank(len(table))
+    question = _questions(table, found["question"]) if "question" in found else skill
+    score = scores(found["correct"]) if scores else _scores(table, found, question, choices)
+    free = [one for one in table.columns if one not in (*found.values(), *identity.columns)]
+    time, sequence = read_clock(table, free, student, choices)
+    answers = Answers(student, question, skill, score, time)
+    attempts = _attempts(answers, sequence) if skills and question is not skill else None
+    return from_rows(layout, table, answers, students, sequence, attempts)
+
+
+def outcomes(column: Column, choices: Choices) -> np.ndarray:
+    """The scores in a column that says whether each answer was right."""
+    known = _legend(column, choices)
+    numbers = {number(text) for text in column.values if text not in known}
+    if numbers == {-1, 1} or not all(0 <= one <= 1 or one == -1 for one in numbers):
+        held = quoted(marks.distinct_marks(column.values))
+        cause = f"The column {quoted([column.header])} holds {held}"
+        raise marks.ask_which_is_right(cause, column.values)
+    scores = marks.shares(column, known, 1)
+    return np.where(scores == -1, math.nan, scores)  # pyBKT's "no response"
+
+
+def _outcome_column(table: Table) -> Column | None:
+    columns = table.columns
+    correct, score = find(columns, words.CORRECT), find(columns, words.SCORE)
+    if correct and score and not correct.mostly(marks.is_mark):
+        return score
+    if outcome := correct or score:
+        return outcome
+    if empty := [one for one in columns if one.key in words.CORRECT or one.key in words.SCORE]:
+        return empty[0]
+    if find(columns, words.KEY) and (response := find(columns, words.RESPONSE)):
+        return response
+    unsure = find(columns, _LAST_RESORT)
+    is_marked = unsure and {"correct", "incorrect"} & set(map(marks.symbol, unsure.sample))
+    return unsure if is_marked else None
+
+
+def _identity(table: Table, roles: Roles, choices: Choices) -> Identity:
+    free = [column for column in table.columns if column.position not in roles.values()]
+    identity = find_identity(table, free, choices)
+    # A bare "id" that never repeats numbers the rows.
+    ids = table.headed("id")
+    if ids in free and ids and not identity.id and "student" not in choices.columns:
+        identity = replace(identity, id=ids) if len(ids.exact_values) < len(table) else identity
+    # Code that passes a `student` column expects to find the same ids in the log.
+    return replace(identity, key=next((c for c in identity.telling if c.key == "student"), None))
+
+
+def _without_totals(table: Table, roles: Roles) -> Table:
+    """Drop rows like "Total, , 14" before their 14 is taken for a mark."""
+    subject = table.columns[roles.get("question", roles.get("skill", 0))]
+    if all(subject.values) or (unnamed := ~subject.filled).sum() > 3:
+        return table
+    return table.without(unnamed, "No question is named")
+
+
+def _questions(table: Table, column: Column) -> Labels:
+    """Where a table holds several quizzes, "Q1" alone would not say which question."""
+    quiz = find(table.columns, words.QUIZ)
+    if quiz and column.mostly(lambda text: len(text) == 1 or words.is_label(text)):
+        both = joined([quiz, column], ": ")
+        texts = np.where(column.filled, both.texts, "")
+        return Labels.of(Column(column.position, column.header, texts, column.rows))
+    return Labels.of(column)
+
+
+def _scores(
+    table: Table, found: Mapping[str, Column], question: Labels, choices: Choices
+) -> np.ndarray:
+    column = found["correct"]
+    if column.key in words.RESPONSE and (key := find(table.columns, words.KEY)):
+        given, wanted = (one.map(marks.symbol, object) for one in (column, key))
+        return np.where(column.filled & key.filled, given == wanted, math.nan)
+    counts_points = column.key in words.SCORE or choices.full_marks is not None
+    if choices.right or not (counts_points or "out_of" in found):
+        return outcomes(column, choices)
+
+    known = _legend(column, choices)
+    labels = list(dict.fromkeys(filter(None, question.texts)))
+    chosen = dict(zip(labels, choices.full_marks_for(labels), strict=True))
+    maxima = np.array([chosen.get(label, math.nan) for label in question.texts])[question.codes]
+    if "out_of" in found:
+        stated = found["out_of"].map(number)
+        maxima = np.where(np.isnan(stated), maxima, stated)
+    elif "%" in column.header or any(word in _PERCENT for word in column.words):
+        maxima = np.where(np.isnan(maxima), 100 if (column.map(number) > 1).any() else 1, maxima)
+    points = column.map(number)
+    if (np.isnan(maxima) & ~np.isnan(points) & ~question.missing).any() and np.nanmax(points) > 1:
+        cause = f"The column {quoted([column.header])} holds marks up to {np.nanmax(points):g}"
+        raise marks.ask_for_full_marks(cause, labels)
+    return marks.shares(column, known, np.nan_to_num(maxima, nan=1))
+
+
+def _legend(column: Column, choices: Choices) -> dict[str, float]:
+    known = marks.legend(column.values, choices)
+    if unknown := marks.unexplained(column.values, known):
+        cause = (
+            f"The column {quoted([column.header])} holds {quoted(unknown)}, "
+            f"first in row {column.first_row_with(unknown[0])}"
+        )
+        raise marks.ask_which_is_right(cause, column.values)
+    return known
+
+
+def _attempts(answers: Answers, sequence: np.ndarray | None) -> np.ndarray | None:
+    """Rows that differ only in their skill, at one known moment, are one answer."""
+    untimed = np.isnat(answers.time)
+    if untimed.all() and sequence is None:
+        return None
+    moment = answers.time.astype("int64") if sequence is None else np.nan_to_num(sequence)
+    keys = [
+        answers.student.numbers,
+        answers.question.numbers,
+        np.where(untimed & (sequence is None), np.arange(len(moment)), moment),
+        np.nan_to_num(answers.score, nan=-1),
+    ]
+    occasions, first = combinations(*keys)
+    if len(first) == len(occasions):
+        return None
+    return combinations(occasions, repeats(occasions, answers.skill.numbers))[0]

@@ -1,0 +1,49 @@
+"""Moodle's quiz Grades report: "Grade/10.00", then a column like "Q. 1 /1.43" per question."""
+
+import re
+
+import numpy as np
+
+from livekt_core.errors import LogError
+from livekt_core.importing.assembly import Question, from_columns
+from livekt_core.importing.cells import NUMBER, number
+from livekt_core.importing.choices import Choices
+from livekt_core.importing.imported import Imported
+from livekt_core.importing.layouts.sittings import awarded, besides, sitting_times
+from livekt_core.importing.people import find_identity, with_names_by_shape
+from livekt_core.importing.table import Table
+from livekt_core.importing.times import has_clock, is_dated
+
+_QUESTION = re.compile(rf"\D{{1,15}}?(\d+\w?)\D{{0,3}}?/ ?({NUMBER})")
+_GRADE = re.compile(rf"\D{{1,30}}/ ?{NUMBER}")
+
+
+def read(table: Table, choices: Choices) -> Imported | None:
+    grades = [column for column in table.columns if _GRADE.fullmatch(column.header)]
+    if not grades:
+        return None
+    headers = {one.position: _QUESTION.fullmatch(one.header) for one in table.columns}
+    marked = [column for column in table.columns if headers[column.position]]
+    about = besides(table, [*grades, *marked])
+    # Teachers type "Q1 /5" too, but not beside the minute at which each attempt began.
+    if not any(is_dated(column) and column.mostly(has_clock) for column in about):
+        return None
+    if not marked:
+        if any(column.header[-1:].isdigit() for column in about):
+            return None
+        raise LogError(
+            "The file has no per-question marks, only a total score. In Moodle, set "
+            '"Marks for each question" to Yes and download the report again.'
+        )
+
+    is_average = np.sum([column.filled for column in about], axis=0) <= 1
+    table = table.without(is_average, "An average, not a pupil")
+    about = besides(table, [*grades, *marked])
+    identity = with_names_by_shape(find_identity(table, about, choices), about, most=2)
+    questions = [
+        Question(f"Q{header[1]}", column, awarded(column, number(header[2])))
+        for column in table.columns
+        if (header := headers[column.position]) and number(header[2]) > 0
+    ]
+    times = sitting_times(table, about, choices)
+    return from_columns("Moodle quiz", table, identity, questions, times, table.title)

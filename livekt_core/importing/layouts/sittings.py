@@ -1,0 +1,72 @@
+"""What quiz tools' exports share: a row for each sitting, with marks and a few dates."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from livekt_core.errors import LogError
+from livekt_core.importing import marks, words
+from livekt_core.importing.cells import quoted
+from livekt_core.importing.choices import Choices
+from livekt_core.importing.people import Identity, find_identity, holds_names, is_email
+from livekt_core.importing.table import Column, Table
+from livekt_core.importing.times import has_clock, is_dated, no_times, read_times
+
+_BIRTH = words.ranked("birth dob birthday geburtsdatum naissance nacimiento nascimento 生年月日")
+
+
+def besides(table: Table, columns: Sequence[Column]) -> list[Column]:
+    taken = {column.position for column in columns}
+    return [column for column in table.columns if column.position not in taken]
+
+
+def sitting_times(table: Table, candidates: Sequence[Column], choices: Choices) -> np.ndarray:
+    """When each sitting began. Unlike "last modified", that is the same in every export."""
+    if "time" in choices.columns:
+        dated = [table.named(choices.columns["time"])] if choices.columns["time"] else []
+    else:
+        dated = [one for one in candidates if is_dated(one) and not _BIRTH.keys() & one.words]
+        dated = [column for column in dated if column.mostly(has_clock)] or dated[:1]
+    times = no_times(len(table))
+    for column in dated:
+        times = np.fmin(times, read_times(column, choices.day_first))
+    return times
+
+
+def awarded(column: Column, maximum: float, response: Column | None = None) -> np.ndarray:
+    """A tool's marks as shares. It writes words, in any language, only where there is no mark."""
+    known = marks.legend(column.values, Choices())
+    for text in marks.unexplained(column.values, known):
+        if any(map(str.isdigit, text)):
+            raise LogError(
+                f"Row {column.first_row_with(text)} has {quoted([text])} under "
+                f"{quoted([column.header])}, which is not a mark. Correct it or leave it empty."
+            )
+    scores = marks.shares(column, known, maximum)
+    # Tools give 0 for a question that was skipped.
+    return np.where(response.filled | (scores > 0), scores, math.nan) if response else scores
+
+
+def respondents(
+    table: Table, about: Sequence[Column], asked: Sequence[Column], choices: Choices
+) -> Identity:
+    """Who filled in a form: from what it records `about` them, or else what it `asked` them."""
+    identity = find_identity(table, [*about, *asked], choices)
+    if identity.names or "student" in choices.columns:
+        return identity
+    free = [column for column in asked if column not in identity.columns and column.sample]
+    hinted = [column for column in free if _asks_for_name(column) and not is_email(column)]
+    if hinted:
+        return replace(identity, names=hinted[:2])
+    if identity.telling:
+        return identity
+    # Unmarked questions also ask for opinions, but a name comes first.
+    return replace(identity, names=[one for one in [*about, *free[:1]] if holds_names(one)][:1])
+
+
+def _asks_for_name(column: Column) -> bool:
+    hints = (hint for hint in words.NAME_HINT if not hint.isascii())
+    hinted = words.NAME_HINT.keys() & column.words or any(hint in column.key for hint in hints)
+    return bool(hinted) and words.SOMEONE_ELSE.keys().isdisjoint(column.words)

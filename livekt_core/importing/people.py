@@ -1,0 +1,182 @@
+"""Who each row is about."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from livekt_core.importing import words
+from livekt_core.importing.cells import is_number
+from livekt_core.importing.choices import Choices
+from livekt_core.importing.labels import Labels, one_spelling
+from livekt_core.importing.marks import is_mark, is_no_answer
+from livekt_core.importing.table import Column, Table, combinations, find
+from livekt_core.importing.times import is_dated
+
+DETAILS = pd.Index(["name", "email", "id", "section", "group"])
+
+_EMAIL = re.compile(r"[^@\s]{1,64}@[^@\s.]{1,64}(?:\.[^@\s.]{1,64}){1,8}")
+
+
+@dataclass(frozen=True)
+class Identity:
+    """The columns that describe a student. `names` are joined, given name first.
+
+    Students go by e-mail, else id, else name, unless `key` tells them all apart by itself.
+    `number` is a place in the register, which only separates namesakes.
+    """
+
+    names: Sequence[Column] = ()
+    email: Column | None = None
+    id: Column | None = None
+    section: Column | None = None
+    group: Column | None = None
+    number: Column | None = None
+    key: Column | None = None
+
+    @property
+    def telling(self) -> list[Column]:
+        """The columns that say who a student is."""
+        return [column for column in (*self.names, self.email, self.id) if column]
+
+    @property
+    def columns(self) -> list[Column]:
+        return self.telling + [one for one in (self.section, self.group, self.number) if one]
+
+    def within(self, table: Table) -> "Identity":
+        """The same columns of `table`, which may have lost rows since."""
+        names = [table.columns[column.position] for column in self.names]
+        others = {
+            role: table.columns[column.position]
+            for role, column in vars(self).items()
+            if isinstance(column, Column)
+        }
+        return Identity(names, **others)
+
+
+def find_identity(table: Table, candidates: Sequence[Column], choices: Choices) -> Identity:
+    """Look among `candidates` by header, and failing that by what the cells look like."""
+    chosen = {role: table.named(label) for role, label in choices.columns.items() if label}
+    free = [column for column in candidates if column not in chosen.values() and column.sample]
+    student = chosen.get("student") or find(free, words.STUDENT)
+    own = [column for column in free if words.SOMEONE_ELSE.keys().isdisjoint(column.words)]
+    found = Identity(
+        names=_names(own),
+        email=next((column for column in own if is_email(column)), None),
+        id=find((column for column in free if not is_email(column)), words.STUDENT_ID),
+        section=find(free, words.SECTION),
+        group=find(free, words.GROUP),
+    )
+    if "student" in chosen:
+        found = Identity(section=found.section, group=found.group)
+    for role in choices.columns.keys() & {"email", "section", "group"}:
+        found = replace(found, **{role: chosen.get(role)})
+    if "name" in chosen:
+        found = replace(found, names=[chosen["name"]])
+    return _with_student(found, student) if student else found
+
+
+def with_names_by_shape(identity: Identity, candidates: Sequence[Column], most: int) -> Identity:
+    """For headers in a language that we do not know: the first `most` columns that hold names."""
+    if identity.names:
+        return identity
+    free = [column for column in candidates if column not in identity.columns]
+    named = [column for column in free if holds_names(column)]
+    adjacent = [one for n, one in enumerate(named[:most]) if one.position == named[0].position + n]
+    return replace(identity, names=adjacent)
+
+
+def is_email(column: Column) -> bool:
+    addresses = sum("@" in value and bool(_EMAIL.fullmatch(value)) for value in column.sample)
+    return addresses > 0 and 2 * addresses >= len(column.sample)
+
+
+def holds_names(column: Column) -> bool:
+    if column.key in words.NOT_A_QUESTION or is_email(column) or is_dated(column):
+        return False
+    varied = 3 * len(column.exact_values) > column.filled.sum()
+    return varied and column.mostly(_could_be_name)
+
+
+def without_staff(table: Table) -> Table:
+    if role := find(table.columns, words.ROLE):
+        return table.without(role.test(lambda text: words.key(text) in words.STAFF), "Staff")
+    return table
+
+
+def identify(identity: Identity) -> tuple[Labels, pd.DataFrame]:
+    """Each row's student, empty where it names nobody, and a table of their details."""
+    columns = identity.columns
+    codes, first = combinations(*(column.codes for column in columns))
+
+    def texts(column: Column | None) -> list[str]:
+        return column.texts[first].tolist() if column else [""] * len(first)
+
+    parts = zip(*map(texts, identity.names or [None]), strict=True)
+    names = one_spelling([" ".join(filter(None, part)) for part in parts])
+    emails = one_spelling([text if "@" in text else "" for text in texts(identity.email)])
+    ids = one_spelling(["" if text == "-" else text for text in texts(identity.id)])
+    keys = _keys(names, emails, ids, texts(identity.number))
+    if identity.key and len(columns) > 1:
+        own_keys = one_spelling(texts(identity.key))
+        if len(set(own_keys)) == len(set(zip(own_keys, keys, strict=True))) and all(own_keys):
+            keys = own_keys
+    details = zip(names, emails, ids, texts(identity.section), texts(identity.group), strict=True)
+    return Labels(codes, keys), roster(keys, list(details))
+
+
+def roster(keys: Sequence[str], details: Sequence[tuple[str, ...]]) -> pd.DataFrame:
+    """The first that is known of each of `DETAILS`, by student."""
+    known: dict[str, tuple[str, ...]] = {}
+    for key, row in zip(keys, details, strict=True):
+        if key:
+            earlier = known.get(key, row)
+            known[key] = tuple(old or new for old, new in zip(earlier, row, strict=True))
+    index = pd.Index(list(known), dtype="str", name="student")
+    cells = np.array(list(known.values()), dtype=object).reshape(len(known), len(DETAILS))
+    return pd.DataFrame(cells, index, DETAILS, dtype="str")
+
+
+def _keys(names: list[str], emails: list[str], ids: list[str], numbers: list[str]) -> list[str]:
+    # Siblings may share a parent's address, and a row may lack an address that another gives.
+    both = {(email, id_) for email, id_ in zip(emails, ids, strict=True) if email and id_}
+    owners: dict[str, list[str]] = {}
+    for email, id_ in sorted(both):
+        owners.setdefault(email, []).append(id_)
+    by_id = {owner[0]: email for email, owner in owners.items() if len(owner) == 1}
+    keys = [
+        by_id.get(id_, id_) if id_ else email or name
+        for name, email, id_ in zip(names, emails, ids, strict=True)
+    ]
+    seats: dict[str, set[str]] = {}
+    for name, number in zip(names, numbers, strict=True):
+        if number:
+            seats.setdefault(name, set()).add(number)
+    return [
+        f"{key} ({number})" if key and len(seats.get(key, ())) > 1 else key
+        for key, number in zip(keys, numbers, strict=True)
+    ]
+
+
+def _names(columns: Sequence[Column]) -> list[Column]:
+    """ "Name" is the surname beside "Vorname", and "Nombre" the given name beside "Apellidos"."""
+    whole = find(columns, words.NAME)
+    first, last = find(columns, words.FIRST_NAME), find(columns, words.LAST_NAME)
+    parts = [first or whole, last or whole] if first or last else [whole]
+    return [column for column in parts if column]
+
+
+def _with_student(identity: Identity, student: Column) -> Identity:
+    """A column headed just "Student" may hold addresses, ids or names."""
+    if is_email(student) and all("@" in value for value in student.values if value):
+        return replace(identity, email=student)
+    if identity.names or not student.mostly(_could_be_name):
+        return replace(identity, id=identity.id or student)
+    return replace(identity, names=[student])
+
+
+def _could_be_name(text: str) -> bool:
+    is_wordy = any(map(str.isalpha, text)) and len(text) < 80
+    return is_wordy and not (is_number(text) or is_mark(text) or is_no_answer(text))

@@ -1,0 +1,62 @@
+"""CSV, TSV and TXT, in whatever encoding and with whatever separator."""
+
+import csv
+import io
+from collections.abc import Iterator
+
+from livekt_core.errors import LogError
+from livekt_core.importing import limits
+from livekt_core.importing.sources.sheet import Sheet
+
+_SEPARATORS = [",", ";", "\t", "|"]
+_SAMPLE_CHARACTERS = 20_000
+
+
+def read_delimited(content: bytes) -> Sheet:
+    import chardet
+    import clevercsv
+
+    limits.check(max(content.count(b"\n"), content.count(b"\r")), limits.MAX_LINES, "lines")
+    encoding = chardet.detect(
+        content,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        max_bytes=limits.MAX_FILE_BYTES,
+        prefer_superset=True,
+    )["encoding"]
+    if encoding is None:
+        raise LogError(
+            "The file is neither text nor a workbook. Save the results as CSV, XLSX, XLS or ODS."
+        )
+    text = io.TextIOWrapper(io.BytesIO(content), encoding, newline="")
+    try:
+        sample = "".join(filter(_holds_something, text.read(_SAMPLE_CHARACTERS).splitlines(True)))
+        dialect = clevercsv.Detector().detect(sample, delimiters=_SEPARATORS) if sample else None
+        separator = (dialect and dialect.delimiter) or ","
+        limits.check(content.count(separator.encode()), limits.MAX_CELLS, "cells")
+        text.seek(0)
+        return Sheet.of("", _rows(text, separator))
+    except UnicodeError as error:
+        raise LogError(
+            'The file\'s text is damaged or mixes encodings. Save it again as "CSV UTF-8".'
+        ) from error
+
+
+def _holds_something(line: str) -> bool:
+    return not line.isspace()
+
+
+def _rows(text: io.TextIOWrapper, separator: str) -> Iterator[list[str]]:
+    # Without `strict`, one stray quotation mark would swallow every row after it.
+    reader = csv.reader(text, delimiter=separator, skipinitialspace=True, strict=True)
+    lines_read = 0
+    try:
+        for row in reader:
+            yield row
+            lines_read = reader.line_num
+    except csv.Error as error:
+        if "field limit" in str(error) and reader.line_num == lines_read + 1:
+            raise limits.over(limits.MAX_CELL_CHARACTERS, "characters in one cell") from error
+        raise LogError(
+            f"Line {lines_read + 1} has a quotation mark that is not closed at the end of its "
+            "cell. Remove or close it, or export the file again."
+        ) from error

@@ -1,0 +1,178 @@
+"""A header and the rows below it, with every cell read as text.
+
+A class repeats the same few names and marks, so a column keeps each distinct value once and
+all cleaning and parsing is done on those.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import PurePath
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import DTypeLike
+
+from livekt_core.importing.cells import quoted, shortened, tidy, told_apart, words_in
+from livekt_core.importing.choices import ChoiceNeededError
+
+_SAMPLE_SIZE = 200
+
+LeftOut = tuple[np.ndarray, str]  # numbers of rows in the file, and the reason
+
+
+class Column:
+    """`cells` is a NumPy or pandas array, and `rows` holds each cell's row in the file."""
+
+    def __init__(self, position: int, header: str, cells: Any, rows: np.ndarray) -> None:
+        self.position = position
+        self.header = tidy(header)
+        self.words = words_in(self.header)
+        self.key = "".join(self.words)
+        self.cells = cells
+        self.rows = rows
+
+    @cached_property
+    def _distinct(self) -> tuple[np.ndarray, list[str]]:
+        cells = self.cells
+        codes, values = pd.factorize(cells) if isinstance(cells, np.ndarray) else cells.factorize()
+        texts = np.asarray(values, dtype=object).tolist()
+        if not isinstance(cells.dtype, pd.StringDtype):
+            texts = [value if isinstance(value, str) else _as_text(value) for value in texts]
+        if (missing := codes < 0).any():
+            return np.where(missing, len(texts), codes), [*texts, ""]
+        return codes, texts
+
+    @property
+    def codes(self) -> np.ndarray:
+        """Each row's place in `values`."""
+        return self._distinct[0]
+
+    @property
+    def exact_values(self) -> list[str]:
+        return self._distinct[1]
+
+    @cached_property
+    def values(self) -> list[str]:
+        return list(map(tidy, self.exact_values))
+
+    @cached_property
+    def sample(self) -> list[str]:
+        """The first distinct values that are not empty: enough to tell what the column holds."""
+        return list(dict.fromkeys(filter(None, map(tidy, self.exact_values[:_SAMPLE_SIZE]))))
+
+    @property
+    def texts(self) -> np.ndarray:
+        return np.array(self.values, dtype=object)[self.codes]
+
+    @property
+    def filled(self) -> np.ndarray:
+        return self.test(bool)
+
+    def map(self, function: Callable[[str], Any], dtype: DTypeLike = float) -> np.ndarray:
+        """`function` of each row's text."""
+        return np.fromiter(map(function, self.values), dtype, len(self.values))[self.codes]
+
+    def test(self, condition: Callable[[str], object]) -> np.ndarray:
+        return self.map(condition, bool)
+
+    def mostly(self, condition: Callable[[str], object]) -> bool:
+        return 2 * sum(bool(condition(value)) for value in self.sample) > len(self.sample)
+
+    def first_row_with(self, value: str) -> int:
+        return int(self.rows[self.test(value.__eq__).argmax()])
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`above` holds the rows over the header, and `cover` the first rows of a workbook."""
+
+    file_name: str
+    columns: Sequence[Column]
+    rows: np.ndarray
+    above: Sequence[Sequence[str]] = ()
+    cover: Sequence[Sequence[str]] = ()
+    header_row: int = 1
+    left_out: Sequence[LeftOut] = field(default_factory=tuple)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def title(self) -> str:
+        return PurePath(self.file_name).stem
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """A distinct name for each column, for a teacher to choose it by."""
+        return told_apart(
+            shortened(column.header, 100) or f"Column {column.position + 1}"
+            for column in self.columns
+        )
+
+    def named(self, label: str) -> Column:
+        """The column that a teacher chose."""
+        spellings: tuple[Callable[[str], str], ...] = (tidy, lambda text: tidy(text).casefold())
+        for spelling in spellings:
+            for known, column in zip(self.labels, self.columns, strict=True):
+                if spelling(label) in (spelling(known), spelling(column.header)):
+                    return column
+        raise self.ask_for_columns(f"The file has no column headed {quoted([label])}.")
+
+    def ask_for_columns(self, cause: str) -> ChoiceNeededError:
+        message = f"{cause} Choose the columns to read, from {quoted(self.labels, 12)}."
+        return ChoiceNeededError(message, "columns", self.labels)
+
+    def headed(self, *keys: str) -> Column | None:
+        """The column with the first of `keys` that the table has, for headers that never vary."""
+        return next((one for key in keys for one in self.columns if one.key == key), None)
+
+    def without(self, rows: np.ndarray, reason: str) -> Self:
+        """The table less the rows that are true in `rows`, which are noted as left out."""
+        if not rows.any():
+            return self
+        return replace(self.only(~rows), left_out=(*self.left_out, (self.rows[rows], reason)))
+
+    def only(self, rows: np.ndarray) -> Self:
+        columns = [
+            Column(column.position, column.header, column.cells[rows], column.rows[rows])
+            for column in self.columns
+        ]
+        return replace(self, columns=columns, rows=self.rows[rows])
+
+
+def find(columns: Iterable[Column], headers: Mapping[str, int]) -> Column | None:
+    """The column, not an empty one, whose header ranks first in `headers`."""
+    matches = [column for column in columns if column.key in headers and column.sample]
+    return min(matches, key=lambda column: headers[column.key], default=None)
+
+
+def combinations(*keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A number for each row's combination of `keys`, and the first row with each number."""
+    codes = np.zeros(len(keys[0]), dtype=np.int64)
+    for key in keys:
+        key_codes, distinct = pd.factorize(key)
+        codes = pd.factorize(codes * len(distinct) + key_codes)[0] if codes.any() else key_codes
+    first = np.empty(codes.max(initial=-1) + 1, dtype=np.int64)
+    first[codes[::-1]] = np.arange(len(codes))[::-1]
+    return codes, first
+
+
+def repeats(*keys: np.ndarray) -> np.ndarray:
+    """How many earlier rows have the same `keys`."""
+    codes, _ = combinations(*keys)
+    return pd.Series(codes).groupby(codes).cumcount().to_numpy()
+
+
+def joined(columns: Sequence[Column], separator: str) -> Column:
+    """One column whose cells join those of `columns`."""
+    codes, first = combinations(*(column.codes for column in columns))
+    parts = zip(*(column.texts[first] for column in columns), strict=True)
+    texts = np.array([separator.join(filter(None, part)) for part in parts], dtype=object)
+    return Column(columns[-1].position, columns[-1].header, texts[codes], columns[-1].rows)
+
+
+def _as_text(value: object) -> str:
+    # One gap makes pandas hold a whole column of ids as floats.
+    return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
