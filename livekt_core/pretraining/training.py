@@ -11,8 +11,8 @@ from tqdm import tqdm
 
 from livekt_core.models.builtin.cells import Cells, blank_cells
 from livekt_core.models.builtin.describe import describe_in_turn
-from livekt_core.models.builtin.memory import empty_memory, with_room_for
 from livekt_core.models.builtin.network import Batch, Network, Output
+from livekt_core.models.builtin.tables import empty_memory, with_room_for
 from livekt_core.models.device import choose_device
 from livekt_core.pretraining.prior import Dice, draw_classroom
 from livekt_core.pretraining.simulator import simulate

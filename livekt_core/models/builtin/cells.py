@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from livekt_core.models.builtin.memory import HABIT_COUNT
+from livekt_core.models.builtin.tables import HABIT_COUNT
 
 HISTORY_ROWS = 24
 MAX_CLASSMATES = 64
@@ -37,7 +37,7 @@ HISTORY = _cells(
 )
 EVIDENCE = _cells(
     """
-    tried first_correct first_surplus first_hindsight tries rate surplus same_try same_try_surplus
+    tried first_correct first_surplus first_hindsight tries rate surplus same_try same_retry
     met_skill skill_tries skill_rate skill_surplus skill_first same_practice skill_rating
     answers rating rate_overall retry_share
     """

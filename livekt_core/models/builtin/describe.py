@@ -8,18 +8,21 @@ from numba import njit
 from livekt_core.models.builtin.cells import HISTORY_ROWS, Cells
 from livekt_core.models.builtin.codes import UNTAGGED, Steps
 from livekt_core.models.builtin.memory import (
+    remember,
+    sigmoid,
+    skill_count,
+    skill_overlap,
+    weigh_situation,
+)
+from livekt_core.models.builtin.tables import (
     HABIT_COUNT,
     KEPT_OUTCOMES,
     Memory,
     Record,
     Table,
-    find_situation,
-    habit_belief,
-    pair_row,
-    remember,
-    sigmoid,
-    skill_count,
-    skill_overlap,
+    find_pair,
+    kernel,
+    pair_of,
 )
 
 RECENT_ROWS = 14  # the other history rows go first to older answers on the same skill
@@ -42,7 +45,7 @@ def describe_in_turn(
     """Remember answers up to the last of `targets`, describing each target just before it."""
     marks = _blank_marks(memory)
     for row, target in enumerate(targets):
-        remember(memory, steps, correct, memory.totals[0].answers, target)
+        remember(memory, steps, correct, memory.whole_class[0].answers, target)
         _describe(memory, steps, target, cells, row, marks)
 
 
@@ -52,7 +55,7 @@ def _blank_marks(memory: Memory) -> Table:
     return np.zeros((len(memory.questions), 3), np.float32)
 
 
-@njit(cache=True)
+@kernel
 def _describe(
     memory: Memory, steps: Steps, index: int, cells: Cells, row: int, marks: Table
 ) -> None:
@@ -67,24 +70,32 @@ def _describe(
     _describe_likeness(memory, student, question, cells.classmates[row], cells.likeness[row], marks)
 
 
-@njit(cache=True)
+@kernel
+def _filled(slots: Table) -> int:
+    count = 0
+    while count < len(slots) and slots[count]:
+        count += 1
+    return count
+
+
+@kernel
 def _size(count: float) -> float:
     """A count on a scale that the network can use, keeping its sign."""
     return math.copysign(math.log1p(abs(count)), count) / 2
 
 
-@njit(cache=True)
+@kernel
 def _rate(tally: Record) -> float:
     """From -1 for all wrong to 1 for all right, and nearer 0 on little evidence."""
     return (2 * tally.right - tally.tries) / (tally.tries + 1)
 
 
-@njit(cache=True)
+@kernel
 def _surplus(tally: Record) -> float:
     return 2 * tally.surplus / (tally.tries + 2)
 
 
-@njit(cache=True)
+@kernel
 def _outcome(tally: Record, attempt: int) -> int:
     """1 if that try was right, -1 if it was wrong, 0 if there was none."""
     if attempt >= min(tally.tries, KEPT_OUTCOMES):
@@ -92,11 +103,11 @@ def _outcome(tally: Record, attempt: int) -> int:
     return 2 * (tally.outcomes >> attempt & 1) - 1
 
 
-@njit(cache=True)
+@kernel
 def _describe_student(
     memory: Memory, student: int, question: int, skills: Table, out: Record
 ) -> None:
-    own, totals = memory.students[student], memory.totals[0]
+    own, whole = memory.students[student], memory.whole_class[0]
     out.tries, out.rate, out.streak = _size(own.tries), _rate(own), _size(own.streak)
     out.rating, out.variance = own.rating, 2 * own.variance
     out.surplus, out.recent = _surplus(own), 2 * own.recent
@@ -106,7 +117,7 @@ def _describe_student(
     out.skill_count, out.untagged = math.log(count), skills[0] == UNTAGGED
     out.weakest_skill = np.inf
     for skill in skills[:count]:
-        pair = memory.on_skill[pair_row(memory.skill_rows, student, skill)]
+        pair = pair_of(memory.on_skill, student, skill)
         out.skill_tries += _size(pair.tries) / count
         out.skill_rate += _rate(pair) / count
         out.skill_variance += 2 * pair.variance / count
@@ -119,7 +130,7 @@ def _describe_student(
         else:
             out.new_skills += 1 / count
 
-    tried = memory.on_question[pair_row(memory.question_rows, student, question)]
+    tried = pair_of(memory.on_question, student, question)
     if tried.tries:
         out.question_tries, out.question_rate = _size(tried.tries), _rate(tried)
         out.question_rating, out.question_streak = tried.rating, _size(tried.streak)
@@ -127,20 +138,18 @@ def _describe_student(
         out.question_first = _outcome(tried, 0)
 
     # Larger classes than these are rare in pretraining, and have nothing more to tell.
-    out.class_answers = _size(min(totals.answers, 10_000)) - 3
-    out.class_size = _size(min(totals.students, 300)) - 1.5
-    out.class_rate = (2 * totals.right - totals.answers) / (totals.answers + 2)
-    out.class_retry_share = totals.retries / (totals.answers + 1)
-    out.pace = _size(own.tries) - _size(totals.answers / max(totals.students, 1))
-    situation = np.empty(HABIT_COUNT)
-    find_situation(memory, student, question, skills, situation)
-    out.habit, variance = habit_belief(memory, situation, np.empty(HABIT_COUNT))
+    out.class_answers = _size(min(whole.answers, 10_000)) - 3
+    out.class_size = _size(min(whole.students, 300)) - 1.5
+    out.class_rate = (2 * whole.right - whole.answers) / (whole.answers + 2)
+    out.class_retry_share = whole.retries / (whole.answers + 1)
+    out.pace = _size(own.tries) - _size(whole.answers / max(whole.students, 1))
+    out.habit, variance = weigh_situation(memory, student, question, skills)
     out.habit_variance = math.sqrt(variance)
     for habit in range(HABIT_COUNT):
-        out.situation[habit], out.habits[habit] = situation[habit], memory.habits[habit]
+        out.situation[habit], out.habits[habit] = whole.situation[habit], whole.habits[habit]
 
 
-@njit(cache=True)
+@kernel
 def _choose_history(memory: Memory, student: int, question: int, skills: Table, out: Table) -> None:
     """The latest answers, and before those, the ones on this question or its skills."""
     own = memory.students[student]
@@ -161,7 +170,7 @@ def _choose_history(memory: Memory, student: int, question: int, skills: Table, 
         row = answer.students_previous
 
 
-@njit(cache=True)
+@kernel
 def _ease(memory: Memory, answer: Record) -> float:
     """How easy an answer's question now looks, with that answer's own part taken out."""
     asked = memory.questions[answer.question]
@@ -172,12 +181,12 @@ def _ease(memory: Memory, answer: Record) -> float:
     return ease
 
 
-@njit(cache=True)
+@kernel
 def _describe_history(
     memory: Memory, student: int, question: int, skills: Table, rows: Table, history: Table
 ) -> None:
     own, count, same_run = memory.students[student], skill_count(skills), True
-    for slot in range(np.count_nonzero(rows)):
+    for slot in range(_filled(rows)):
         answer, out = memory.answers[rows[slot]], history[slot]
         lag, overlap = own.tries - 1 - answer.step, skill_overlap(skills, answer.skills)
         same_run = same_run and overlap > 0 and lag == slot
@@ -194,16 +203,16 @@ def _describe_history(
         out.hindsight = 2 * (answer.correct - sigmoid(answer.habit + own.rating + out.ease))
 
 
-@njit(cache=True)
+@kernel
 def _choose_classmates(
     memory: Memory, student: int, question: int, skills: Table, out: Table
 ) -> None:
     """Everyone, if they fit. Else the latest on the question, then on its skills, then to join."""
-    class_size, chosen = memory.totals[0].students, 0
+    class_size, chosen = memory.whole_class[0].students, 0
     if class_size > len(out):
         row = memory.questions[question].latest_starter
         while row and chosen < len(out):
-            pair = memory.on_question[row]
+            pair = memory.on_question.rows[row]
             if pair.student != student:
                 out[chosen] = pair.student
                 chosen += 1
@@ -221,7 +230,7 @@ def _choose_classmates(
         chosen = _add_new(out, chosen, classmate, student)
 
 
-@njit(cache=True)
+@kernel
 def _add_new(classmates: Table, chosen: int, candidate: int, student: int) -> int:
     is_new = candidate != student
     for slot in range(chosen):
@@ -231,29 +240,29 @@ def _add_new(classmates: Table, chosen: int, candidate: int, student: int) -> in
     return chosen + is_new
 
 
-@njit(cache=True)
+@kernel
 def _describe_evidence(
     memory: Memory, student: int, question: int, skills: Table, classmates: Table, evidence: Table
 ) -> None:
-    count, present = skill_count(skills), np.count_nonzero(classmates)
-    attempt = memory.on_question[pair_row(memory.question_rows, student, question)].tries
+    count, present = skill_count(skills), _filled(classmates)
+    attempt = pair_of(memory.on_question, student, question).tries
     for slot in range(present):
         other, out = memory.students[classmates[slot]], evidence[slot]
         out.answers, out.rating, out.rate_overall = _size(other.tries), other.rating, _rate(other)
         out.retry_share = (other.tries - other.questions) / (other.tries + 1)
-        tried = memory.on_question[pair_row(memory.question_rows, classmates[slot], question)]
+        tried = pair_of(memory.on_question, classmates[slot], question)
         if tried.tries:
             first = memory.answers[tried.first]
             out.tried, out.tries, out.rate = 1, _size(tried.tries), _rate(tried)
             out.first_correct, out.first_surplus = 2 * first.correct - 1, 2 * first.surplus
             out.first_hindsight = 2 * (first.correct - sigmoid(first.habit + other.rating))
             out.surplus, out.same_try = _surplus(tried), _outcome(tried, attempt)
-            out.same_try_surplus = out.same_try * (attempt > 0)
+            out.same_retry = out.same_try * (attempt > 0)
 
     for skill in skills[:count]:
-        practice = memory.on_skill[pair_row(memory.skill_rows, student, skill)].tries
+        practice = pair_of(memory.on_skill, student, skill).tries
         for slot in range(present):
-            pair = memory.on_skill[pair_row(memory.skill_rows, classmates[slot], skill)]
+            pair = pair_of(memory.on_skill, classmates[slot], skill)
             if pair.tries:
                 out = evidence[slot]
                 out.met_skill += 1 / count
@@ -265,7 +274,7 @@ def _describe_evidence(
                 out.skill_rating += pair.rating / count
 
 
-@njit(cache=True)
+@kernel
 def _describe_likeness(
     memory: Memory, student: int, question: int, classmates: Table, likeness: Table, marks: Table
 ) -> None:
@@ -273,14 +282,14 @@ def _describe_likeness(
     own = memory.students[student]
     previous = memory.answers[own.latest]
     _mark_questions(memory, own, question, marks, 1.0)
-    for slot in range(np.count_nonzero(classmates)):
+    for slot in range(_filled(classmates)):
         other, out = memory.students[classmates[slot]], likeness[slot]
         out.rating_gap = abs(own.rating - other.rating)
         # A classmate who is far ahead is compared on what they did up to this question.
-        row = pair_row(memory.question_rows, classmates[slot], question)
+        row = find_pair(memory.on_question, classmates[slot], question)
         if row:
             lead_in = memory.answers[
-                memory.answers[memory.on_question[row].first].students_previous
+                memory.answers[memory.on_question.rows[row].first].students_previous
             ]
             if own.tries and lead_in.question == previous.question:
                 out.same_lead_in = 1 if lead_in.correct == previous.correct else -1
@@ -289,7 +298,7 @@ def _describe_likeness(
         for _ in range(COMPARED_QUESTIONS):
             if row == 0:
                 break
-            pair = memory.on_question[row]
+            pair = memory.on_question.rows[row]
             shared += abs(marks[pair.topic, 0])
             agreed += marks[pair.topic, 0] * (2 * (pair.outcomes & 1) - 1)
             product += marks[pair.topic, 1] * pair.first_residual
@@ -300,16 +309,16 @@ def _describe_likeness(
     _mark_questions(memory, own, question, marks, 0.0)
 
 
-@njit(cache=True)
+@kernel
 def _mark_questions(memory: Memory, own: Record, question: int, marks: Table, ink: float) -> None:
     """Mark the student's latest questions, other than this one, or with no `ink` rub them out."""
     row = own.latest_question
     for lag in range(COMPARED_QUESTIONS):
         if row == 0:
             break
-        pair = memory.on_question[row]
+        pair = memory.on_question.rows[row]
         if ink == 0:
-            marks[pair.topic] = 0
+            marks[pair.topic, 0] = marks[pair.topic, 1] = marks[pair.topic, 2] = 0
         elif pair.topic != question:
             first = memory.answers[pair.first]
             residual = first.correct - sigmoid(first.habit + own.rating + _ease(memory, first))

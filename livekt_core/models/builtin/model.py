@@ -16,8 +16,9 @@ from livekt_core.models.base import Attention, Chances, Model, Progress, Reading
 from livekt_core.models.builtin.cells import Cells, blank_cells
 from livekt_core.models.builtin.codes import Codebook
 from livekt_core.models.builtin.describe import describe, describe_in_turn
-from livekt_core.models.builtin.memory import empty_memory, remember, with_room_for
+from livekt_core.models.builtin.memory import remember
 from livekt_core.models.builtin.network import Batch, Network, Output
+from livekt_core.models.builtin.tables import empty_memory, with_room_for
 from livekt_core.models.device import choose_device, is_out_of_memory
 
 WEIGHTS = Path(__file__).with_name("weights.safetensors")
