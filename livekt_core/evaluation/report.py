@@ -61,9 +61,18 @@ def _notes(results: Results) -> list[str]:
     for runs in results.runs.values():
         for run in runs.values():
             titles_on[run.hardware][run.title] = None
+    gaps = {
+        next(iter(runs.values())).title: [label for label in results.truths if label not in runs]
+        for runs in results.runs.values()
+    }
     credits = (MODELS[model].attribution for model in results.runs if model in MODELS)
     return [
         *(f"{', '.join(titles)}: ran on {hardware}." for hardware, titles in titles_on.items()),
+        *(
+            f"{title}: not run at {', '.join(labels)}, which its means and speed-ups leave out."
+            for title, labels in gaps.items()
+            if labels
+        ),
         *(f"{model}: not run. {reason}" for model, reason in results.not_run.items()),
         *filter(None, credits),
     ]

@@ -20,6 +20,7 @@ class DownloadError(Exception):
 def download(repository: str, file: Path, needs_login: bool, progress: Progress | None) -> None:
     """Save the repository's file of that name as `file`. It never asks for a login."""
     constants.HF_HUB_DISABLE_TELEMETRY = True
+    constants.HF_HUB_DISABLE_XET = True  # it reports progress from a thread that no page can use
     token = None if needs_login else False  # None: one that the user has saved, if any
     try:
         # The download retries for minutes where a network drops requests, so knock once first.

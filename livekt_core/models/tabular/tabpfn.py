@@ -70,8 +70,8 @@ class TabPFN(FoundationModel):
         with self.last_attention.register_forward_hook(capture, with_kwargs=True):
             classifier.predict_proba(features)
         # 2.5 and 2.6 put learnt "thinking" rows before the context, which are nobody's answers.
-        weights = torch.stack(seen).mean(dim=0)[:, -classifier.n_train_samples_ :]
-        return (weights / weights.sum(dim=1, keepdim=True)).cpu().double().numpy()
+        weights = torch.stack(seen).cpu().double().mean(dim=0)[:, -classifier.n_train_samples_ :]
+        return (weights / weights.sum(dim=1, keepdim=True)).numpy()
 
     @property
     def last_attention(self) -> nn.Module:
