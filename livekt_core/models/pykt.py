@@ -108,7 +108,8 @@ class _TrainedReading(Reading):
         self._questions = pd.Index(answers["question"].unique())
         steps = self._steps(answers)
         self._histories = {
-            student: steps[rows] for student, rows in answers.groupby("student").indices.items()
+            student: steps[torch.tensor(rows)]
+            for student, rows in answers.groupby("student").indices.items()
         }
         if len(self._histories) < 2:
             raise ModelError(f"{model.title} needs answers from two students or more.")
