@@ -51,14 +51,16 @@ def back_up(store: Store, target: Path) -> Path:
         raise StoreError(f"There is no folder {target.parent}. Create it, or choose another.")
     if not _check_whole(store.path):
         raise StoreError(f"There are no saved classes in {store.path.parent} to back up.")
-    with reading(store.path) as database:
-        # The file takes its name only once it is whole.
-        with explained(target), TemporaryDirectory(dir=target.parent) as folder:
-            partial = Path(folder, target.name)
-            create_private(partial)
-            with closing(connect(partial)) as copy:
-                database.backup(copy)
-            partial.replace(target)
+    with (
+        reading(store.path) as database,
+        explained(target),
+        TemporaryDirectory(dir=target.parent) as folder,
+    ):
+        partial = Path(folder, target.name)  # it takes its place only once it is whole
+        create_private(partial)
+        with closing(connect(partial)) as copy:
+            database.backup(copy)
+        partial.replace(target)
     return target
 
 

@@ -18,6 +18,7 @@ from livekt_core.importing.merging.records import (
     PlacedFile,
     question_ids,
 )
+from livekt_core.importing.merging.students import Register
 from livekt_core.log import Log
 from livekt_core.store.database import NonsenseError, StoreError
 from livekt_core.store.records import FileOutcome, ImportSummary, SavedClass
@@ -63,6 +64,12 @@ class Contents:
             ends[student] = end
         return ends
 
+    def register(self) -> Register:
+        register = Register(self.merged())
+        for file in self.files().values():
+            register.enrol(file)
+        return self._with_typed_names(register)
+
     def gradebook(self) -> Gradebook:
         gradebook = Gradebook(self.merged())
         for file in self.files().values():
@@ -70,6 +77,16 @@ class Contents:
         if not {*gradebook.merged, *gradebook.merged.values()} <= _students(gradebook.files):
             raise NonsenseError
         return gradebook
+
+    def typed_names(self) -> list[tuple]:
+        return self.rows(
+            "SELECT student, value FROM student_edits WHERE class_id = ? AND detail = 'name'"
+        )
+
+    def _with_typed_names(self, register: Register) -> Register:
+        for student, name in self.typed_names():
+            register.also_called(student, name)
+        return register
 
     def log(self) -> Log:
         gradebook = self.gradebook()
@@ -89,26 +106,33 @@ class Contents:
     ) -> list[FileOutcome]:
         """What adding `files` would do. Nothing is written."""
         gradebook = self.gradebook()
+        register = self._with_typed_names(gradebook.register)
         outcomes = []
-        for imported, corrected in zip(files, corrections or [None] * len(files), strict=True):
+        corrections = corrections or [Corrections()] * len(files)
+        for imported, corrected in zip(files, corrections, strict=True):
             file = gradebook.place(imported, corrected)
-            names = {one: name or one for one, name in self.roster(gradebook)["name"].items()}
+            named = self.roster(gradebook)["name"]
+            names = {one: name or one for one, name in zip(named.index, named, strict=True)}
             counted_as = [gradebook.merged.get(student, student) for student in file.students]
+            matches = {
+                person.key: student if student in names else None
+                for person, student in zip(file.people, counted_as, strict=True)
+            }
+            newcomers = [person for person in file.people if matches[person.key] is None]
+            guesses = register.guess(newcomers, set(matches.values()))
             sittings = gradebook.sittings_like(file)
-            as_new = gradebook.new_quiz(file.title)
+            quizzes = gradebook.quizzes
             has_news = not _details([file]) <= _details(gradebook.files)
             change = gradebook.include(file)
             outcomes.append(
                 FileOutcome(
                     file=file,
                     change=change,
-                    classmates={str(student): str(name) for student, name in names.items()},
-                    matches={
-                        person.key: student if student in names else None
-                        for person, student in zip(file.people, counted_as, strict=True)
-                    },
+                    classmates=names,
+                    matches=matches,
+                    guesses=guesses,
                     sittings={placement: its[-1].name for placement, its in sittings.items()},
-                    as_new=as_new,
+                    quizzes=quizzes,
                     adds_something=bool(change.new or change.updated or has_news),
                 )
             )

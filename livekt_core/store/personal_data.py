@@ -37,10 +37,8 @@ def erase(contents: Contents, student: str) -> None:
     """Take the student out of every file, and their name out of every text that remains."""
     files, aliases = contents.files(), _aliases(contents, student)
     people = [person for person, _ in _sightings(files.values(), aliases)]
-    edits = contents.rows(
-        "SELECT student, value FROM student_edits WHERE class_id = ? AND detail = 'name'"
-    )
-    names = {person.name for person in people} | {name for one, name in edits if one in aliases}
+    names = {name for one, name in contents.typed_names() if one in aliases}
+    names |= {person.name for person in people}
     codes = aliases | {code for person in people for code in (person.key, person.email, person.id)}
     scrubber = _Scrubber(names, codes, files.values())
 
@@ -73,10 +71,10 @@ def same_student_elsewhere(contents: Contents, student: str) -> dict[SavedClass,
     found = {}
     for (class_id,) in contents.rows("SELECT id FROM classes WHERE id != ?"):
         other = Contents(contents.database, class_id)
-        gradebook = other.gradebook()
+        register, merged = other.register(), other.merged()
         for person, layout in sorted(sightings):
-            for match in gradebook.register.recognise([person], layout, {}).values():
-                found[other.saved] = gradebook.merged.get(match, match)
+            for match in register.recognise([person], layout, {}).values():
+                found[other.saved] = merged.get(match, match)
     return found
 
 

@@ -51,16 +51,18 @@ class FileOutcome:
 
     - `classmates`: the names, by id, of those who were in the class before it
     - `matches`: which of them each of the file's students is, by the file's id; None if new
+    - `guesses`: which of them the names of the new ones suggest
     - `sittings`: those it could be a newer export of, with the name of each one's latest file
-    - `as_new`: where it would go if it had nothing to do with them
+    - `quizzes`: the titles that were already taken
     """
 
     file: PlacedFile
     change: Change
     classmates: dict[str, str]
     matches: dict[str, str | None]
+    guesses: dict[str, str]
     sittings: dict[Placement, str]
-    as_new: Placement
+    quizzes: set[str]
     adds_something: bool
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from sqlite3 import Connection
 
 from livekt_core.importing.imported import Imported
-from livekt_core.importing.merging.gradebook import check_pass_mark
+from livekt_core.importing.merging.gradebook import check_pass_mark, people_in
 from livekt_core.importing.merging.names import fold
 from livekt_core.importing.merging.records import Corrections, question_ids
 from livekt_core.log import SKILL_SEPARATOR, Log, split_skills
@@ -101,6 +101,12 @@ class Store:
                 return ImportSummary(_new_class(database, "New", 1).outcomes(files, corrections))
         with self._reading(class_id) as contents:
             return ImportSummary(contents.outcomes(files, corrections))
+
+    def share_known(self, class_id: int, files: Sequence[Imported]) -> float:
+        """The largest share of any one file's students who seem to be in the class already."""
+        with self._reading(class_id) as contents:
+            register = contents.register()
+        return max(register.share_known(people_in(file), file.layout) for file in files)
 
     def add(
         self,

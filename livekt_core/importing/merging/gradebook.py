@@ -149,8 +149,9 @@ class Gradebook:
             if 2 * len(labels & (theirs := _labels(files))) > min(len(labels), len(theirs))
         }
 
-    def new_quiz(self, title: str) -> Placement:
-        return Placement(title and unused(title, {file.quiz for file in self.files}))
+    @property
+    def quizzes(self) -> set[str]:
+        return {file.quiz for file in self.files}
 
     def _judge(self, file: PlacedFile) -> Placement:
         labels = _labels([file])
@@ -175,7 +176,7 @@ class Gradebook:
                     retaken = Placement(placement.quiz)
         if repeated:
             return max(repeated, key=repeated.__getitem__)
-        return retaken or self.new_quiz(file.title)
+        return retaken or Placement(file.title and unused(file.title, self.quizzes))
 
     def _candidates(self, file: PlacedFile) -> Iterator[tuple[Placement, list[PlacedFile]]]:
         """Each sitting that `file` might repeat, and then all at once, as a term's export would."""
@@ -243,13 +244,17 @@ def check_size(answers: int) -> None:
         )
 
 
+def people_in(imported: Imported) -> list[Person]:
+    details = imported.students.reindex(columns=Person._fields[1:], fill_value="")
+    return [Person(*row) for row in details.itertuples(name=None)]
+
+
 def _unplaced(imported: Imported) -> PlacedFile:
     table = imported.answers
-    details = imported.students.reindex(columns=Person._fields[1:], fill_value="")
-    people = [Person(*row) for row in details.itertuples(name=None)]
+    people = people_in(imported)
     questions = table.groupby(["question", "skill"], sort=False)
     answers = np.empty(len(table), FILE_ANSWER)
-    answers["student"] = details.index.get_indexer(pd.Index(table["student"]))
+    answers["student"] = imported.students.index.get_indexer(pd.Index(table["student"]))
     answers["question"] = questions.ngroup()
     answers["score"] = table["score"]
     answers["time"] = table["time"].to_numpy("M8[us]").view("i8")

@@ -74,8 +74,12 @@ class PlacedFile:
     answers: np.ndarray
 
     @property
+    def own_title(self) -> str:
+        return self.title or PurePath(self.name).stem
+
+    @property
     def folded_title(self) -> str:
-        return fold_title(self.title or PurePath(self.name).stem)
+        return fold_title(self.own_title)
 
 
 def question_id(quiz: str, label: str) -> str:

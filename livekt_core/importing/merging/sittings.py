@@ -21,7 +21,7 @@ class Likeness:
     """How a file's answers compare with those of an earlier sitting.
 
     - `shared`: attempts in both, of which `changed` differ in score, on `changed_questions`
-    - `coverage`: `shared` as a share of the smaller side
+    - `coverage`: `shared` as a share of the smaller side; `whole` if that is all of both
     - `chance`: how often two unrelated sets of such scores would agree
     - `clocked`: whether the shared attempts also agree on a time of day
     """
@@ -32,6 +32,7 @@ class Likeness:
     changed_questions: int = 0
     coverage: float = 0.0
     chance: float = 1.0
+    whole: bool = False
     clocked: bool = False
 
     @property
@@ -58,7 +59,7 @@ class Likeness:
         if same_title:
             one_regrade = self.changed <= 1 or (self.changed_questions == 1 and self.questions > 2)
             return one_regrade or self.kappa >= 0.5
-        return same_questions and not self.changed and self.shared >= 10
+        return same_questions and not self.changed and self.shared >= (3 if self.whole else 10)
 
 
 def compare(old: np.ndarray, new: np.ndarray) -> Likeness:
@@ -75,6 +76,7 @@ def compare(old: np.ndarray, new: np.ndarray) -> Likeness:
         questions=len(np.unique(after["question"])),
         changed_questions=len(np.unique(after["question"][changed])),
         coverage=len(after) / min(len(old), len(new)),
+        whole=len(after) == len(old) == len(new),
         chance=min(max(float(shares[0] @ shares[1]), 0.01), 0.9999),
         clocked=bool((has_clock_time(before) & has_clock_time(after)).mean() > 0.5),
     )

@@ -4,12 +4,16 @@ A missed match costs the teacher one merge, while a wrong one mixes two children
 unseen. So whatever is contradictory or could mean two students makes a new student.
 """
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from livekt_core.importing.merging.names import fold, fold_name, unused
 from livekt_core.importing.merging.records import Person, PlacedFile
+
+_SHORTEST_NICKNAME = 3
+_WORD = re.compile(rf"[^\W\d_]{{{_SHORTEST_NICKNAME},}}")
 
 
 class _Sighting(NamedTuple):
@@ -34,11 +38,12 @@ class Register:
     def enrol(self, file: PlacedFile) -> None:
         title = file.folded_title
         for student, person in zip(file.students, file.people, strict=True):
-            seen = _sighting(person, file.layout)
-            self._sightings.setdefault(student, set()).add(seen)
+            self._note(student, _sighting(person, file.layout))
             self._last_time[title, person] = student
-            for detail in _details(seen):
-                self._by_detail[detail].add(student)
+
+    def also_called(self, student: str, name: str) -> None:
+        """Know a student by the name that the teacher has typed, too."""
+        self._note(student, _sighting(Person(student, name, "", "", "", ""), layout=""))
 
     def identify(self, file: PlacedFile, chosen: Mapping[str, str | None]) -> list[str]:
         """The class's id for each person in `file`: as `chosen`, as last time, matched, or new."""
@@ -72,6 +77,32 @@ class Register:
                     found[key] = student
                     del waiting[key]
         return found
+
+    def guess(self, people: Sequence[Person], taken: Container[str | None]) -> dict[str, str]:
+        """Whom nicknames like "ilsa_v" suggest, by key: for the teacher to confirm."""
+        by_start = defaultdict(set)
+        for student, sightings in self._sightings.items():
+            if student not in self._merged and student not in taken:
+                for word in {word for seen in sightings for word in _WORD.findall(seen.name)}:
+                    for length in range(_SHORTEST_NICKNAME, len(word) + 1):
+                        by_start[word[:length]].add(student)
+        guesses = {}
+        for person in people:
+            parts = _WORD.findall(fold(person.name))
+            fits = [by_start.get(part, set()) for part in parts]
+            if fits and not person.email and len(fitting := set.intersection(*fits)) == 1:
+                guesses[person.key] = fitting.pop()
+        return guesses
+
+    def share_known(self, people: Sequence[Person], layout: str) -> float:
+        known = self.recognise(people, layout, {})
+        guessed = self.guess(people, set(known.values()))
+        return len(known | guessed) / max(len(people), 1)
+
+    def _note(self, student: str, seen: _Sighting) -> None:
+        self._sightings.setdefault(student, set()).add(seen)
+        for detail in _details(seen):
+            self._by_detail[detail].add(student)
 
     def _only_match(
         self, new: _Sighting, rule: Callable[[_Sighting, set[_Sighting]], bool]

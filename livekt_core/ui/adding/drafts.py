@@ -1,0 +1,111 @@
+"""Files that have been uploaded and not yet saved, with the teacher's decisions about each."""
+
+import io
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import PurePath
+from typing import Any
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from livekt_core.errors import LogError
+from livekt_core.importing import Choices, Imported, read_file
+from livekt_core.importing.merging.names import fold_title
+from livekt_core.importing.merging.records import Corrections, Placement
+
+
+@dataclass(eq=False)
+class Draft:
+    """`reading` is what the file says under `choices`, or why it was refused."""
+
+    upload: UploadedFile
+    choices: Choices = field(default_factory=Choices)
+    corrections: Corrections = field(default_factory=Corrections)
+    reading: Imported | LogError = field(init=False)
+
+    def __post_init__(self) -> None:
+        self._read()
+
+    def key(self, control: str) -> str:
+        return f"{control}-{self.upload.file_id}"
+
+    def choose(self, **choices: Any) -> None:
+        self.choices = replace(self.choices, **choices)
+        self._read()
+
+    def start_again(self) -> None:
+        self.choices = Choices()
+        self._read()
+
+    def place(self, placement: Placement) -> None:
+        self.corrections = replace(self.corrections, placement=placement)
+
+    def identify(self, key: str, student: str | None) -> None:
+        students = {**self.corrections.students, key: student}
+        self.corrections = replace(self.corrections, students=students)
+
+    def _read(self) -> None:
+        self.corrections = Corrections()
+        content = io.BytesIO(self.upload.getvalue())
+        try:
+            self.reading = read_file(content, self.choices, self.upload.name)
+        except LogError as refusal:
+            self.reading = refusal
+
+
+@dataclass
+class Batch:
+    """Everything in the uploader. `class_id` is None for a new class."""
+
+    drafts: list[Draft] = field(default_factory=list)
+    class_id: int | None = None
+    class_was_chosen: bool = False
+    suggested_for: list[Imported] = field(default_factory=list)
+
+    @property
+    def readable(self) -> dict[Imported, Draft]:
+        return {one.reading: one for one in self.drafts if isinstance(one.reading, Imported)}
+
+    @property
+    def corrections(self) -> list[Corrections]:
+        return [draft.corrections for draft in self.readable.values()]
+
+    def aim_at(self, class_id: int | None, chosen: bool = True) -> None:
+        if class_id != self.class_id:
+            self.drop_corrections(self.drafts)
+        self.class_id, self.class_was_chosen = class_id, chosen
+
+    @staticmethod
+    def drop_corrections(drafts: Sequence[Draft]) -> None:
+        """They speak of a class, and of the files before them, as those were."""
+        for draft in drafts:
+            draft.corrections = Corrections()
+
+
+def batch_of(uploads: Sequence[UploadedFile]) -> Batch:
+    """Each file is read once, however often the page runs."""
+    if not uploads:
+        st.session_state.pop("batch", None)
+        return Batch()
+    batch: Batch = st.session_state.setdefault("batch", Batch())
+    known = {draft.upload.file_id: draft for draft in batch.drafts}
+    with st.spinner("Reading…"):
+        drafts = [known.get(upload.file_id) or Draft(upload) for upload in _in_order(uploads)]
+    if drafts[: len(known)] != batch.drafts:
+        batch.drop_corrections(drafts)
+    batch.drafts = drafts
+    return batch
+
+
+def _in_order(uploads: Sequence[UploadedFile]) -> list[UploadedFile]:
+    """As dropped, but with "quiz (1).csv" after "quiz.csv": file pickers list it first."""
+    copies = defaultdict(list)
+    for upload in uploads:
+        copies[fold_title(PurePath(upload.name).stem)].append(upload)
+    return [
+        upload
+        for group in copies.values()
+        for upload in sorted(group, key=lambda copy: (len(copy.name), copy.name))
+    ]

@@ -1,0 +1,41 @@
+"""A class's imports, each of which can be undone."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from livekt_core.insights import wording
+from livekt_core.store import PastImport
+from livekt_core.ui import session, text
+from livekt_core.ui.managing.changes import change
+
+
+def show(class_id: int, imports: Sequence[PastImport]) -> None:
+    for past in imports:
+        key = f"import-{past.id}"
+        with st.container(horizontal=True, vertical_alignment="center", key=f"row-{key}"):
+            st.caption(f"{wording.day(past.added_at)}, {past.added_at:%H:%M}", width=140)
+            st.markdown(_files(past), width="stretch")
+            if st.button("Undo", key=f"undo-{key}", icon=":material/undo:"):
+                _confirm_undo(class_id, past)
+
+
+def _files(past: PastImport) -> str:
+    """A file may be named after a pupil."""
+    return "  \n".join(
+        f"**{'A file' if session.hiding_names() else text.markdown(name)}** · "
+        + wording.counted(answers, "answer")
+        for name, answers in past.files
+    )
+
+
+@st.dialog("Undo this import?")
+def _confirm_undo(class_id: int, past: PastImport) -> None:
+    st.markdown(_files(past))
+    st.markdown(
+        "What only this import added will be taken out, and marks that it changed go back to what "
+        "they were. Your own files are not touched, so you can add them again."
+    )
+    if st.button("Undo the import", type="primary"):
+        with change("The import has been undone.") as store:
+            store.undo(class_id, past.id)

@@ -1,0 +1,83 @@
+"""Tagging questions with skills: several at once, one by one, or from a spreadsheet."""
+
+import io
+from collections.abc import Mapping
+
+import pandas as pd
+import streamlit as st
+
+from livekt_core.errors import LogError
+from livekt_core.importing.skill_sheet import read_skill_sheet
+from livekt_core.insights import wording
+from livekt_core.insights.names import alphabetical
+from livekt_core.insights.next_step import question_skills
+from livekt_core.log import SKILL_SEPARATOR, Log, split_skills
+from livekt_core.ui import text, widgets
+from livekt_core.ui.managing import tables
+from livekt_core.ui.managing.changes import change
+
+_MOST_LISTED = 5
+
+
+def tagging(class_id: int, log: Log) -> None:
+    skills = question_skills(log).sort_index(key=lambda index: alphabetical(index.to_series()))
+    table = pd.DataFrame({"Question": skills.index, "Skill": skills})
+    by_hand, at_once = st.columns([3, 2], gap="large")
+    with by_hand:
+        st.markdown(
+            f"**{(skills != '').sum():,} of {wording.counted(len(skills), 'question')}** have a "
+            "skill. Skills are optional, and show you what to reteach. Put "
+            f"`{SKILL_SEPARATOR}` between two skills of one question."
+        )
+        if edits := tables.edit(table, ["Skill"], "The questions and their skills"):
+            _save(class_id, {question: cells["Skill"] for question, cells in edits.items()})
+    with at_once:
+        _in_bulk(class_id, skills)
+        _from_a_sheet(class_id, table)
+
+
+def _in_bulk(class_id: int, skills: pd.Series) -> None:
+    known = sorted({skill for cell in skills.unique() for skill in split_skills(cell)})
+    with st.form(f"bulk-{class_id}", clear_on_submit=True):
+        questions = st.multiselect(
+            "Tag several questions", skills.index, placeholder="Type a quiz's name to find them"
+        )
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            skill = st.selectbox(
+                "With the skill", known, None, accept_new_options=True, placeholder="Type a skill"
+            )
+            submitted = st.form_submit_button("Tag")
+    if submitted and questions and skill:
+        _save(class_id, dict.fromkeys(questions, skill))
+    elif submitted:
+        st.warning("Choose some questions and a skill.")
+
+
+def _from_a_sheet(class_id: int, table: pd.DataFrame) -> None:
+    upload = st.file_uploader(
+        "Or upload a sheet of questions and skills", key=f"skill-sheet-{class_id}"
+    )
+    if not upload:
+        widgets.csv_button("Download this table to fill in", table, "skills.csv")
+        return
+    try:
+        found, unknown = read_skill_sheet(io.BytesIO(upload.getvalue()), list(table.index))
+    except LogError as error:
+        st.error(text.markdown(error))
+        return
+    if unknown:
+        some = ", ".join(unknown[:_MOST_LISTED]) + ("…" if len(unknown) > _MOST_LISTED else "")
+        st.warning(
+            f"Left out, as {wording.counted(len(unknown), 'row')} did not name exactly one of "
+            f"this class's questions: {text.markdown(some)}"
+        )
+    new = {question: tag for question, tag in found.items() if tag != table.at[question, "Skill"]}
+    if new and st.button(f"Tag {wording.counted(len(new), 'question')}", type="primary"):
+        _save(class_id, new)
+    elif found and not new:
+        st.success("The class has the skills in this sheet.")
+
+
+def _save(class_id: int, skills: Mapping[str, str]) -> None:
+    with change(f"Tagged {wording.counted(len(skills), 'question')}.") as store:
+        store.set_skills(class_id, skills)

@@ -1,0 +1,38 @@
+"""Drop in results, check what was understood, and save them to a class."""
+
+import streamlit as st
+
+from livekt_core.errors import LogError
+from livekt_core.importing import template_csv
+from livekt_core.ui import session, text, widgets
+from livekt_core.ui.adding import drafts, file_card, saving
+from livekt_core.ui.managing import history
+
+st.title("Add results")
+uploads = st.file_uploader(
+    "Drop in one file or several, just as they were exported", accept_multiple_files=True
+)
+batch = drafts.batch_of(uploads)
+readable = batch.readable
+outcomes = saving.controls(batch).files if readable else []
+
+for draft in batch.drafts:
+    if isinstance(draft.reading, LogError):
+        file_card.refused(draft, draft.reading)
+for (imported, draft), outcome in zip(readable.items(), outcomes, strict=True):
+    file_card.understood(draft, imported, outcome, alone=len(uploads) == 1)
+
+if not readable:
+    st.markdown(
+        "LiveKT reads results from Moodle, Canvas, Google Forms, Microsoft Forms, Kahoot, "
+        "Gradescope and others, or your own spreadsheet with a row for each pupil. You see what "
+        "was read before anything is saved, and it stays on this computer."
+    )
+    template = template_csv().encode("utf-8-sig")
+    widgets.download_button("Template to type marks into", lambda: template, "livekt-template.csv")
+if not uploads:
+    st.html('<style>[data-testid="stFileUploaderDropzone"] { padding: 3.5rem 2rem }</style>')
+class_id = session.saved_class_id()
+if not uploads and class_id and (latest := session.store().imports(class_id)[:3]):
+    st.subheader(f"Recently added to {text.markdown(session.title())}")
+    history.show(class_id, latest)

@@ -1,0 +1,40 @@
+"""A saved class's pupils, skills, imports and settings."""
+
+import streamlit as st
+
+from livekt_core.ui import links, markup, session
+from livekt_core.ui.managing import history, settings, skills, students
+
+open_id = session.saved_class_id()
+saved = (
+    next((one for one in session.store().classes() if one.id == open_id), None) if open_id else None
+)
+with st.container(horizontal=True, vertical_alignment="center"):
+    markup.show("common.heading", "Manage class", saved.name if saved else "", False)
+    if st.button("New class", icon=":material/add:"):
+        settings.create()
+if not saved or not (log := session.log()):
+    st.info("Only your own saved classes can be changed. Open one, or add results to make one.")
+    links.link("add_results")
+    st.stop()
+
+if log.roster.empty:
+    st.info("This class has no results yet.")
+    links.link("add_results")
+    settings_tab = st.container()
+else:
+    titles = ["Pupils", "Nicknames", "Skills", "Imports", "Settings and export"]
+    students_tab, merging_tab, skills_tab, history_tab, settings_tab = st.tabs(titles, key="manage")
+    with students_tab:
+        students.roster(saved.id, log)
+    with merging_tab:
+        students.merging(saved.id, log)
+    with skills_tab:
+        skills.tagging(saved.id, log)
+    with history_tab:
+        history.show(saved.id, session.store().imports(saved.id))
+with settings_tab:
+    settings.name_and_pass_mark(saved, log)
+    settings.export(log)
+    if st.button("Delete this class", icon=":material/delete:"):
+        settings.delete(saved, log)
