@@ -11,6 +11,8 @@ from livekt_core.errors import ModelError
 from livekt_core.models.base import Progress
 from livekt_core.store.folder import data_folder
 
+MAX_BYTES = 4 * 10**9
+
 Check = Callable[[Path], object]  # raises ModelError unless the file holds the right weights
 
 
@@ -55,6 +57,8 @@ class Weights:
     def copy_from(self, source: Path, check: Check) -> None:
         if not source.is_file():
             raise ModelError(f"There is no file at {source}. Check the path.")
+        if source.stat().st_size > MAX_BYTES:
+            raise ModelError(f"{source.name} is over 4 GB, which is too large to be these weights.")
         with self._arriving(check) as file:
             shutil.copyfile(source, file)
 

@@ -153,6 +153,13 @@ def test_a_wrong_file_leaves_the_kept_weights_alone(tmp_path):
     assert entry.weights.path.read_bytes() == kept
 
 
+def test_a_huge_file_is_refused_before_it_is_copied(tmp_path, monkeypatch):
+    monkeypatch.setattr("livekt_core.models.weights.MAX_BYTES", 1000)
+    with pytest.raises(lk.ModelError, match="too large"):
+        MODELS["tabicl"].use_file(tiny_tabicl(tmp_path))
+    assert not weights_folder().exists()
+
+
 def test_a_regressors_weights_are_refused(tmp_path):
     with pytest.raises(lk.ModelError, match="TabICL classifier"):
         MODELS["tabicl"].use_file(tiny_tabicl(tmp_path, max_classes=0))
