@@ -90,8 +90,9 @@ def _read_sheets(sheets: Sequence[Sheet], file_name: str, choices: Choices) -> I
     if isinstance(result, LogError):
         raise result
     # Two sheets of one workbook are two quizzes.
-    is_titled_by_file = choices.sheet == name and len(sheets) > 1 and result.quiz
-    return replace(result, quiz=f"{result.quiz} ({name})") if is_titled_by_file else result
+    if result.quiz and choices.sheet == name and len(sheets) > 1:
+        result = replace(result, quiz=f"{result.quiz} ({name})")
+    return replace(result, sheets=tuple(filter(None, names)))
 
 
 def _promise(result: Imported | LogError) -> int:

@@ -173,7 +173,9 @@ def _imported(
         "score": answers.score[order].clip(0, 1),
     }
     frame = pd.DataFrame(columns, copy=False)
-    return Imported(table.file_name, layout, frame, students, _listed(left_out), quiz)
+    return Imported(
+        table.file_name, layout, frame, students, _listed(left_out), quiz, tuple(table.labels)
+    )
 
 
 def _listed(left_out: Sequence[LeftOut]) -> pd.DataFrame:

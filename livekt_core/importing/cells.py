@@ -23,6 +23,14 @@ def tidy(text: str) -> str:
     return " ".join(text.split())
 
 
+def tidy_all(texts: list[str]) -> list[str]:
+    """`tidy` for each of `texts`. One look at them all shows whether that can be skipped."""
+    whole = f"|{'|'.join(texts)}|"
+    has_stray_space = " " in whole and any(stray in whole for stray in ("  ", " |", "| "))
+    is_tidy = whole.isascii() and whole.isprintable() and not has_stray_space
+    return texts if is_tidy else list(map(tidy, texts))
+
+
 def plain(text: str) -> str:
     """`text` without case, accents, full-width forms or the selectors that colour an emoji."""
     if text.isascii():

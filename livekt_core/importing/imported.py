@@ -15,6 +15,7 @@ class Imported:
     - `left_out`: the `row` of the file and the `reason`, for all that did not become an answer
     - `quiz`: a title for the file where its questions are labels, like "Q1", that another quiz
       would use again; None where they are ids that mean the same in every file
+    - `headers`, `sheets`: what there is to choose from, should the file have been misunderstood
     - `pass_mark`: below 1 only in LiveKT's own export of a class that had a lower pass mark
     """
 
@@ -24,4 +25,6 @@ class Imported:
     students: pd.DataFrame
     left_out: pd.DataFrame
     quiz: str | None
+    headers: tuple[str, ...] = ()
+    sheets: tuple[str, ...] = ()
     pass_mark: float = 1.0

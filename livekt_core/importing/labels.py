@@ -11,7 +11,7 @@ from pandas.api.extensions import ExtensionArray
 from livekt_core.importing.table import Column
 from livekt_core.log import SKILL_SEPARATOR, split_skills
 
-_TEXT = pd.StringDtype(na_value=np.nan)
+TEXT = pd.StringDtype(na_value=np.nan)
 
 
 @dataclass(frozen=True)
@@ -30,10 +30,8 @@ class Labels:
         return cls(np.zeros(count, dtype=int), [""])
 
     @classmethod
-    def skills(cls, codes: np.ndarray, cells: Sequence[str]) -> Self:
+    def skills(cls, codes: np.ndarray, cells: list[str]) -> Self:
         """Like `of`, for cells that may each join several skills."""
-        if SKILL_SEPARATOR not in "".join(cells):
-            return cls(codes, one_spelling(cells))
         parts = list(map(split_skills, cells))
         spellings = iter(one_spelling([skill for skills in parts for skill in skills]))
         respelt = [dict.fromkeys(next(spellings) for _ in skills) for skills in parts]
@@ -51,10 +49,13 @@ class Labels:
         return pd.factorize(np.array(self.texts, dtype=object))[0][self.codes]
 
     def take(self, rows: np.ndarray) -> ExtensionArray:
-        return pd.array(self.texts, dtype=_TEXT).take(self.codes[rows])
+        return pd.array(self.texts, dtype=TEXT).take(self.codes[rows])
 
 
-def one_spelling(texts: Sequence[str]) -> list[str]:
+def one_spelling(texts: list[str]) -> list[str]:
     """`texts`, where those that differ only in case or apostrophes take the first's spelling."""
+    whole = "".join(texts)
+    if whole.isascii() and whole.lower() == whole:
+        return texts
     spellings: dict[str, str] = {}
     return [spellings.setdefault(text.casefold().replace("’", "'"), text) for text in texts]

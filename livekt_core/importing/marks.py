@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 
 from livekt_core.importing.cells import is_number, number, plain, quoted, stated_share, tidy
-from livekt_core.importing.choices import ChoiceNeededError, Choices
+from livekt_core.importing.choices import BLANKS, ChoiceNeededError, Choices
 from livekt_core.importing.table import Column
 
 
@@ -14,7 +14,7 @@ def symbol(text: str) -> str:
     """The one spelling of a mark, so that "Yes." is "yes" and "1,0" is "1"."""
     if is_number(text):
         return f"{number(text):.15g}"
-    return plain(text).strip().removesuffix(".") if text != "½" else text
+    return plain(text).strip().removesuffix(".")
 
 
 def _symbols(texts: str) -> frozenset[str]:
@@ -22,42 +22,49 @@ def _symbols(texts: str) -> frozenset[str]:
 
 
 _TICKS = _symbols("✓ ✔ ☑ ✅ √ 🗸 🗹 👍")
+_CROSSES = _symbols("x ✗ ✘ × ✕ ✖ ❌ ❎ ☒ ☓ 🗙")
 _CIRCLES = _symbols("○ ◯ 〇 ◎ ⭕")
 RIGHT = (
     _TICKS
     | _CIRCLES
     | _symbols("""
-    🟢 🟩 😊 🙂 ☺ y yes true correct right ok pass passed tick complete success ja richtig korrekt
-    wahr oui vrai juste correcte réussi sí correcto correcta verdadero bien acierto sim certo certa
-    correto correta verdadeiro vero giusto corretto corretta esatto goed juist waar rätt tak да верно
-    正 正解 はい 对 正确
+    🟢 🟩 😊 🙂 ☺ y yes true correct right ok pass passed tick complete success ja richtig
+    korrekt wahr oui vrai juste correcte réussi sí correcto correcta verdadero bien acierto
+    sim certo certa correto correta verdadeiro vero giusto corretto corretta esatto goed
+    juist waar rätt tak да верно 正 正解 はい 对 正确
 """)
 )
-WRONG = _symbols("""
-    ✗ ✘ × ✕ ✖ ❌ ❎ ☒ ☓ 🗙 👎 🔴 🟥 🙁 ☹ x n no false incorrect wrong fail failed cross incomplete
-    hint nein falsch non faux incorrecte incorrecto incorrecta falso mal fallo não errado errada
-    incorreto incorreta sbagliato sbagliata errato errata nee fout onjuist onwaar nej fel nie нет
+WRONG = _CROSSES | _symbols("""
+    👎 🔴 🟥 🙁 ☹ n no false incorrect wrong fail failed cross incomplete hint nein falsch non
+    faux incorrecte incorrecto incorrecta falso mal fallo não errado errada incorreto
+    incorreta sbagliato sbagliata errato errata nee fout onjuist onwaar nej fel nie нет
     неверно 誤 不正解 いいえ 错 错误
 """)
 _HALF = _symbols("""
-    ½ △ ▲ ◐ ~ (✓) 🟡 🟨 half partial partly partially_correct teilweise partiel parcial parziale deels
+    ½ △ ▲ ◐ ~ (✓) 🟡 🟨 half partial partly partially_correct teilweise partiel parcial
+    parziale deels
 """)
 _NO_ANSWER = {""} | _symbols("""
-    - -- --- – — − ー ? / * abs absent ab away ill sick ex exc excused exempt n/a #n/a na nan null
-    none blank skip skipped missing pending omitted ungraded dns dnf not_attempted not_answered
-    no_answer unanswered not_graded not_yet_graded requires_grading krank fehlt abwesend
-    entschuldigt k.a absente disp nr nn ne ausente aus falta faltou np n/d assente ass afwezig afw
-    ziek n.v.t 欠 欠席 休 未 未回答
+    - -- --- – — − ー ? / * abs absent ab away ill sick ex exc excused exempt n/a #n/a na nan
+    null none blank skip skipped missing pending omitted ungraded dns dnf not_attempted
+    not_answered no_answer unanswered not_graded not_yet_graded requires_grading krank fehlt
+    abwesend entschuldigt k.a absente disp nr nn ne ausente aus falta faltou np n/d assente
+    ass afwezig afw ziek n.v.t 欠 欠席 休 未 未回答
 """)
+OPTIONS = frozenset("abcde")
 # Letters and signs that mean right or wrong only beside each other: "f" is faux, falsch or fail.
 _PAIRS = [
-    *("jn", "on", "sn", "tf", "vf", "rf", "rw", "rx", "gf", "jf", "pf", "ci", "cw", "ce", "cx"),
+    *("jn", "on", "sn", "tf", "vf", "rf", "rw", "rx", "gf", "jf", "pf", "ci", "cw", "cx"),
     *("bm", "ox", "o×", "o✕", "vx", "+-", "+−", "+–", "/x"),
 ]
 
 
 def is_no_answer(text: str) -> bool:
     return symbol(text) in _NO_ANSWER
+
+
+def is_tick(text: str) -> bool:
+    return symbol(text) in _TICKS
 
 
 def is_mark(text: str) -> bool:
@@ -77,20 +84,28 @@ def legend(texts: Collection[str], choices: Choices) -> dict[str, float]:
     """
     if choices.right:
         return _chosen_legend(texts, choices.right)
-    symbols = {text: symbol(text) for text in texts if not is_number(text)}
+    symbols = {text: symbol(text) for text in texts}
     present = set(symbols.values())
-    meanings = {text: _meaning(text) for text in symbols}
-    by_symbol = dict.fromkeys(_NO_ANSWER, math.nan)
+    marked = present - _NO_ANSWER - _HALF
+    by_symbol = {one: _meaning(one) for one in present - _doubtful(marked) if not is_number(one)}
+    by_symbol = {one: share for one, share in by_symbol.items() if not math.isnan(share)}
+    by_symbol |= dict.fromkeys(_NO_ANSWER, math.nan)
     for right, wrong in map(tuple, _PAIRS):
-        if {right, wrong} <= present and present - _NO_ANSWER - _HALF - {"a"} <= {right, wrong}:
+        if {right, wrong} <= present and marked <= {right, wrong}:
             by_symbol |= {right: 1.0, wrong: 0.0}
-    known = {text: share for text, share in meanings.items() if not math.isnan(share)}
-    if present & _TICKS and present & _CIRCLES:  # in Japan, a tick marks a mistake
-        known = {text: share for text, share in known.items() if symbols[text] not in _CIRCLES}
-    known |= {text: by_symbol[one] for text, one in symbols.items() if one in by_symbol}
-    if {symbols[text] for text in symbols.keys() - known.keys()} == {"a"} and len(texts) > 2:
-        known |= {text: math.nan for text in symbols if symbols[text] == "a"}  # absent
-    return known
+    if marked & OPTIONS == {"a"} and len(marked) > 1:
+        by_symbol["a"] = math.nan  # absent
+    return {text: by_symbol[one] for text, one in symbols.items() if one in by_symbol}
+
+
+def _doubtful(marked: set[str]) -> set[str]:
+    """Marks that mean one thing in one country or classroom, and another in the next."""
+    if marked & _TICKS and marked & _CIRCLES:
+        return marked & _CIRCLES  # in Japan, it is the tick that marks a mistake
+    signs = {one for one in marked if not is_number(one)}
+    # A lone cross is a tick in Germany, and beside 0 a cross or "n" is often "not attempted".
+    is_alone = signs == marked and signs <= _CROSSES
+    return signs if is_alone or ("0" in marked and signs <= _CROSSES | {"n"}) else set()
 
 
 def unexplained(texts: Collection[str], known: Mapping[str, float]) -> list[str]:
@@ -112,8 +127,31 @@ def against_key(responses: Column, key: str) -> np.ndarray:
     )
 
 
+def check_blanks(scores: Mapping[Column, np.ndarray]) -> None:
+    """A teacher who only ever ticks leaves a blank for wrong and for not attempted alike."""
+    is_all_right = not any((score < 1).any() for score in scores.values())
+    has_marks = any((score >= 1).any() for score in scores.values())
+    if is_all_right and has_marks and any(any(map(_is_blank, one.values)) for one in scores):
+        raise ChoiceNeededError(
+            "The file has marks for right but no mark for wrong, so a blank cell could mean "
+            "wrong or not attempted. Say which it means.",
+            "blanks",
+            BLANKS,
+        )
+
+
+def blanks_as_wrong(column: Column, scores: np.ndarray) -> np.ndarray:
+    return np.where(column.test(_is_blank), 0, scores)
+
+
+def _is_blank(text: str) -> bool:
+    return not text.strip("-–—.")
+
+
 def ask_which_is_right(cause: str, texts: Collection[str]) -> ChoiceNeededError:
-    message = f"{cause}, so it is unclear which value means right. Say which values do."
+    message = (
+        f"{cause}, so it is unclear which value means right. Say which do, or correct the file."
+    )
     return ChoiceNeededError(message, "right", distinct_marks(texts)[:200])
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -10,13 +11,14 @@ import pandas as pd
 from livekt_core.importing import words
 from livekt_core.importing.cells import is_number
 from livekt_core.importing.choices import Choices
-from livekt_core.importing.labels import Labels, one_spelling
+from livekt_core.importing.labels import TEXT, Labels, one_spelling
 from livekt_core.importing.marks import is_mark, is_no_answer
 from livekt_core.importing.table import Column, Table, combinations, find
 from livekt_core.importing.times import is_dated
 
 DETAILS = pd.Index(["name", "email", "id", "section", "group"])
 
+_NO_ID = ("-", "?", "n/a")
 _EMAIL = re.compile(r"[^@\s]{1,64}@[^@\s.]{1,64}(?:\.[^@\s.]{1,64}){1,8}")
 
 
@@ -25,7 +27,7 @@ class Identity:
     """The columns that describe a student. `names` are joined, given name first.
 
     Students go by e-mail, else id, else name, unless `key` tells them all apart by itself.
-    `number` is a place in the register, which only separates namesakes.
+    `namesakes`, such as a place in the register, separate only students who go by one name.
     """
 
     names: Sequence[Column] = ()
@@ -33,7 +35,7 @@ class Identity:
     id: Column | None = None
     section: Column | None = None
     group: Column | None = None
-    number: Column | None = None
+    namesakes: Sequence[Column] = ()
     key: Column | None = None
 
     @property
@@ -43,17 +45,17 @@ class Identity:
 
     @property
     def columns(self) -> list[Column]:
-        return self.telling + [one for one in (self.section, self.group, self.number) if one]
+        others = filter(None, (self.section, self.group, *self.namesakes))
+        return list(dict.fromkeys([*self.telling, *others]))
 
-    def within(self, table: Table) -> "Identity":
+    def within(self, table: Table) -> Self:
         """The same columns of `table`, which may have lost rows since."""
-        names = [table.columns[column.position] for column in self.names]
-        others = {
-            role: table.columns[column.position]
-            for role, column in vars(self).items()
-            if isinstance(column, Column)
+        moved: dict[str, Any] = {
+            role: table.same([held])[0] if isinstance(held, Column) else table.same(held)
+            for role, held in vars(self).items()
+            if held
         }
-        return Identity(names, **others)
+        return replace(self, **moved)
 
 
 def find_identity(table: Table, candidates: Sequence[Column], choices: Choices) -> Identity:
@@ -75,17 +77,33 @@ def find_identity(table: Table, candidates: Sequence[Column], choices: Choices) 
         found = replace(found, **{role: chosen.get(role)})
     if "name" in chosen:
         found = replace(found, names=[chosen["name"]])
+    if not student and not found.telling:
+        student = find(free, words.STAND_IN)
     return _with_student(found, student) if student else found
 
 
-def with_names_by_shape(identity: Identity, candidates: Sequence[Column], most: int) -> Identity:
-    """For headers in a language that we do not know: the first `most` columns that hold names."""
-    if identity.names:
-        return identity
+def with_names_by_shape(identity: Identity, candidates: Sequence[Column]) -> Identity:
+    """For headers in a language that we do not know: the first column that holds names."""
     free = [column for column in candidates if column not in identity.columns]
-    named = [column for column in free if holds_names(column)]
-    adjacent = [one for n, one in enumerate(named[:most]) if one.position == named[0].position + n]
-    return replace(identity, names=adjacent)
+    first = None if identity.names else next(filter(holds_names, free), None)
+    if first is None:
+        return identity
+    # The next column holds the other half of each name if it adds few students, if any.
+    halves = [
+        column
+        for column in free
+        if column.position == first.position + 1
+        and holds_names(column)
+        and len(combinations(first.codes, column.codes)[1]) < 1.5 * len(first.exact_values)
+        and len(first.exact_values) < 2 * len(column.exact_values)
+    ]
+    return replace(identity, names=[first, *halves])
+
+
+def has_one_name_each(ids: Column, names: Sequence[Column]) -> bool:
+    spellings = [Labels.of(column).numbers[ids.filled] for column in names]
+    codes = ids.codes[ids.filled]
+    return len(combinations(codes, *spellings)[1]) == len(np.unique(codes))
 
 
 def is_email(column: Column) -> bool:
@@ -114,11 +132,14 @@ def identify(identity: Identity) -> tuple[Labels, pd.DataFrame]:
     def texts(column: Column | None) -> list[str]:
         return column.texts[first].tolist() if column else [""] * len(first)
 
-    parts = zip(*map(texts, identity.names or [None]), strict=True)
-    names = one_spelling([" ".join(filter(None, part)) for part in parts])
+    def together(columns: Sequence[Column]) -> list[str]:
+        parts = zip(*map(texts, columns or [None]), strict=True)
+        return one_spelling([" ".join(filter(None, part)) for part in parts])
+
+    names = together(identity.names)
     emails = one_spelling([text if "@" in text else "" for text in texts(identity.email)])
-    ids = one_spelling(["" if text == "-" else text for text in texts(identity.id)])
-    keys = _keys(names, emails, ids, texts(identity.number))
+    ids = one_spelling(["" if text.lower() in _NO_ID else text for text in texts(identity.id)])
+    keys = _keys(names, emails, ids, together(identity.namesakes))
     if identity.key and len(columns) > 1:
         own_keys = one_spelling(texts(identity.key))
         if len(set(own_keys)) == len(set(zip(own_keys, keys, strict=True))) and all(own_keys):
@@ -132,14 +153,15 @@ def roster(keys: Sequence[str], details: Sequence[tuple[str, ...]]) -> pd.DataFr
     known: dict[str, tuple[str, ...]] = {}
     for key, row in zip(keys, details, strict=True):
         if key:
-            earlier = known.get(key, row)
-            known[key] = tuple(old or new for old, new in zip(earlier, row, strict=True))
-    index = pd.Index(list(known), dtype="str", name="student")
+            earlier = known.setdefault(key, row)
+            if earlier != row:
+                known[key] = tuple(old or new for old, new in zip(earlier, row, strict=True))
+    index = pd.Index(list(known), dtype=TEXT, name="student")
     cells = np.array(list(known.values()), dtype=object).reshape(len(known), len(DETAILS))
-    return pd.DataFrame(cells, index, DETAILS, dtype="str")
+    return pd.DataFrame(cells, index, DETAILS, dtype=TEXT)
 
 
-def _keys(names: list[str], emails: list[str], ids: list[str], numbers: list[str]) -> list[str]:
+def _keys(names: list[str], emails: list[str], ids: list[str], places: list[str]) -> list[str]:
     # Siblings may share a parent's address, and a row may lack an address that another gives.
     both = {(email, id_) for email, id_ in zip(emails, ids, strict=True) if email and id_}
     owners: dict[str, list[str]] = {}
@@ -151,20 +173,23 @@ def _keys(names: list[str], emails: list[str], ids: list[str], numbers: list[str
         for name, email, id_ in zip(names, emails, ids, strict=True)
     ]
     seats: dict[str, set[str]] = {}
-    for name, number in zip(names, numbers, strict=True):
-        if number:
-            seats.setdefault(name, set()).add(number)
+    for name, seat in zip(names, places, strict=True):
+        if seat:
+            seats.setdefault(name, set()).add(seat)
     return [
-        f"{key} ({number})" if key and len(seats.get(key, ())) > 1 else key
-        for key, number in zip(keys, numbers, strict=True)
+        f"{key} ({seat})" if key and len(seats.get(key, ())) > 1 else key
+        for key, seat in zip(keys, places, strict=True)
     ]
 
 
 def _names(columns: Sequence[Column]) -> list[Column]:
-    """ "Name" is the surname beside "Vorname", and "Nombre" the given name beside "Apellidos"."""
+    """Beside "Vorname", "Name" is the surname; beside "Apellidos", "Nombre" is the given name."""
     whole = find(columns, words.NAME)
     first, last = find(columns, words.FIRST_NAME), find(columns, words.LAST_NAME)
-    parts = [first or whole, last or whole] if first or last else [whole]
+    if whole and not (first or last):
+        # "Name (first)" and "Name (last)"
+        return [column for column in columns if column.stem == whole.stem][:2]
+    parts = [first or whole, last or whole]
     return [column for column in parts if column]
 
 

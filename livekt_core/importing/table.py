@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import DTypeLike
 
-from livekt_core.importing.cells import quoted, shortened, tidy, told_apart, words_in
+from livekt_core.importing.cells import quoted, shortened, tidy, tidy_all, told_apart, words_in
 from livekt_core.importing.choices import ChoiceNeededError
 
 _SAMPLE_SIZE = 200
@@ -30,6 +30,8 @@ class Column:
         self.header = tidy(header)
         self.words = words_in(self.header)
         self.key = "".join(self.words)
+        # "Correct (1/0)" and "Alumno(a)" are known by what comes before the brackets.
+        self.stem = "".join(words_in(self.header.partition("(")[0]))
         self.cells = cells
         self.rows = rows
 
@@ -55,12 +57,12 @@ class Column:
 
     @cached_property
     def values(self) -> list[str]:
-        return list(map(tidy, self.exact_values))
+        return tidy_all(self.exact_values)
 
     @cached_property
     def sample(self) -> list[str]:
         """The first distinct values that are not empty: enough to tell what the column holds."""
-        return list(dict.fromkeys(filter(None, map(tidy, self.exact_values[:_SAMPLE_SIZE]))))
+        return list(dict.fromkeys(filter(None, tidy_all(self.exact_values[:_SAMPLE_SIZE]))))
 
     @property
     def texts(self) -> np.ndarray:
@@ -128,6 +130,10 @@ class Table:
         """The column with the first of `keys` that the table has, for headers that never vary."""
         return next((one for key in keys for one in self.columns if one.key == key), None)
 
+    def same(self, columns: Iterable[Column]) -> list[Column]:
+        """`columns` as they are in this table, which may have lost rows since."""
+        return [self.columns[column.position] for column in columns]
+
     def without(self, rows: np.ndarray, reason: str) -> Self:
         """The table less the rows that are true in `rows`, which are noted as left out."""
         if not rows.any():
@@ -144,16 +150,16 @@ class Table:
 
 def find(columns: Iterable[Column], headers: Mapping[str, int]) -> Column | None:
     """The column, not an empty one, whose header ranks first in `headers`."""
-    matches = [column for column in columns if column.key in headers and column.sample]
-    return min(matches, key=lambda column: headers[column.key], default=None)
+    matches = [column for column in columns if column.stem in headers and column.sample]
+    return min(matches, key=lambda one: (one.stem != one.key, headers[one.stem]), default=None)
 
 
 def combinations(*keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """A number for each row's combination of `keys`, and the first row with each number."""
-    codes = np.zeros(len(keys[0]), dtype=np.int64)
-    for key in keys:
+    codes = pd.factorize(keys[0])[0]
+    for key in keys[1:]:
         key_codes, distinct = pd.factorize(key)
-        codes = pd.factorize(codes * len(distinct) + key_codes)[0] if codes.any() else key_codes
+        codes = pd.factorize(codes * len(distinct) + key_codes)[0]
     first = np.empty(codes.max(initial=-1) + 1, dtype=np.int64)
     first[codes[::-1]] = np.arange(len(codes))[::-1]
     return codes, first

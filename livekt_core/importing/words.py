@@ -18,8 +18,8 @@ def ranked(words: str) -> dict[str, int]:
 
 
 _STUDENT = """
-    student pupil learner user player participant child candidate respondent author team who
-    schüler schülerin schüler_in schüler_innen lernende teilnehmer spieler benutzer kind sus
+    student pupil learner user player participant child candidate respondent
+    schüler schülerin schüler_in schüler_innen lernende teilnehmer spieler benutzer sus
     élève étudiant étudiante apprenant joueur utilisateur alumno alumna alumno_a alumnado
     estudiante usuario jugador aluno aluna aluno_a estudante utilizador jogador alunno alunna
     studente allievo utente giocatore leerling cursist speler gebruiker elev oppilas uczeń žák
@@ -27,6 +27,8 @@ _STUDENT = """
     students pupils learners children élèves alumnos estudiantes alunos alunni leerlingen
 """
 STUDENT = ranked(_STUDENT)
+# These mean the student only where nothing else does.
+STAND_IN = ranked("who author team person kind")
 STUDENT_ID = ranked(
     " ".join(f"{who}_{what}" for what in ("id", "number", "no", "code") for who in STUDENT)
     + " "
@@ -147,6 +149,7 @@ RESPONSE = ranked("""
     answer response given_answer student_answer submitted_answer antwort réponse respuesta resposta
     risposta antwoord svar 回答 解答
 """)
+ANSWERS = ranked("answers antworten réponses respuestas respostas risposte antwoorden")
 KEY = ranked("""
     key answer_key correct_answer correct_answers right_answer right_answers solution solutions
     mark_scheme lösung lösungen lösungsschlüssel richtige_antwort corrigé clé bonne_réponse

@@ -15,31 +15,31 @@ from livekt_core.importing.people import find_identity, with_names_by_shape
 from livekt_core.importing.table import Table
 from livekt_core.importing.times import no_times
 
-_ASSIGNMENT = re.compile(r" \(\d+\)$")
+_ASSIGNMENT = re.compile(r" \((\d+)\)$")
 _GENERATED_LOGIN = re.compile(r"[0-9a-f]{40}")
 
 
 def read(table: Table, choices: Choices) -> Imported | None:
-    assignments = [column for column in table.columns if _ASSIGNMENT.search(column.header)]
-    ids = table.headed("id")
-    if not assignments or not ids:
+    numbered = {one: found[1] for one in table.columns if (found := _ASSIGNMENT.search(one.header))}
+    assignments, ids = list(numbered), table.headed("id")
+    # In a teacher's own "Q1 (5), Q2 (5)", the numbers are maxima.
+    if not ids or not numbered or len(set(numbered.values())) < len(numbered):
         return None
+    is_preamble = ~np.logical_or.accumulate(ids.filled)
     has_numbers = np.any([column.test(is_number) for column in assignments], axis=0)
-    maxima_rows = np.flatnonzero(has_numbers & ~ids.filled)
-    if not len(maxima_rows):
+    if (has_numbers & is_preamble).sum() != 1:
         return None
-    maxima = [number(column.texts[maxima_rows[0]]) for column in assignments]
+    maxima = [number(column.texts[has_numbers.argmax()]) for column in assignments]
 
-    table = table.without(~ids.filled, "About the assignments, not a pupil")
+    table = table.only(~is_preamble)
     table = table.without(_is_test_student(table), "Canvas's test student")
     about = besides(table, assignments)
-    identity = with_names_by_shape(find_identity(table, about, choices), about, most=1)
+    identity = with_names_by_shape(find_identity(table, about, choices), about)
     if "student" not in choices.columns:
         identity = replace(identity, id=table.headed("id"))
-    columns = [table.columns[column.position] for column in assignments]
     questions = [
         Question(column.header, column, awarded(column, maximum))
-        for column, maximum in zip(columns, maxima, strict=True)
+        for column, maximum in zip(table.same(assignments), maxima, strict=True)
         if maximum > 0
     ]
     times = no_times(len(table))

@@ -26,7 +26,7 @@ def read(table: Table, choices: Choices) -> Imported | None:
     if not pairs:
         return None
     about = besides(table, [column for *columns, _ in pairs for column in columns])
-    identity = with_names_by_shape(find_identity(table, about, choices), about, most=1)
+    identity = with_names_by_shape(find_identity(table, about, choices), about)
     if "student" not in choices.columns:
         identity = replace(identity, id=table.headed("id") or identity.id)
     questions = [

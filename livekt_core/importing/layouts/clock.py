@@ -1,5 +1,6 @@
 """Which column of a long table says when, and which only says how long."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,8 +12,11 @@ from livekt_core.importing.labels import Labels
 from livekt_core.importing.layouts.sittings import sitting_times
 from livekt_core.importing.ordering import direction
 from livekt_core.importing.table import Column, Table, combinations, find
-from livekt_core.importing.times import has_clock, is_dated, read_times, seconds_into_day
+from livekt_core.importing.times import has_clock, is_dated, no_times, read_times, seconds_into_day
 
+_EARLIEST_DATE = np.datetime64("1980")
+_LONGEST_ANSWER = 1_000_000  # in milliseconds, and more than any in seconds
+_DAY_AND_MONTH = re.compile(r"\d\d?/\d\d?")
 _WHEN = words.ranked(" ".join([*words.DATE, *words.CLOCK]))
 
 
@@ -28,25 +32,30 @@ def read_clock(
         named = [column for column in columns if column.key in _WHEN and _holds_any(column)]
         named.sort(key=lambda column: _WHEN[column.key])
 
-    date = next(filter(_holds_dates, named), None)
-    times = read_times(date, choices.day_first) if date else sitting_times(table, columns, choices)
+    counters = [column for column in named if column.mostly(is_number) or _is_clock(column)]
+    if date := next(filter(_holds_dates, named), None):
+        times = read_times(date, choices.day_first)
+    elif counters and "time" in choices.columns:
+        times = no_times(len(table))
+    else:
+        times = sitting_times(table, columns, choices)
     if date and not _has_time_of_day(times) and (clock := next(filter(_is_clock, named), None)):
         seconds = np.nan_to_num(clock.map(seconds_into_day))
         times = times + np.round(seconds * 1e6).astype("m8[us]")
-    counters = [one for one in named if one.mostly(is_number) or _is_clock(one)]
     if not np.isnat(times).all() or not counters:
         return times, sequence
 
     counter = counters[0]
+    counts = counter.map(seconds_into_day if _is_clock(counter) else number)
     if counter.mostly(is_number):
         times = read_times(counter, choices.day_first)
-    if not np.isnat(times).all() or sequence is not None:
-        return times, sequence
-    counts = counter.map(seconds_into_day if _is_clock(counter) else number)
-    if counter.key in words.DATE or "time" in choices.columns or _counts_up(counts, student):
-        return times, _filled_in(counts)
-    if choices.columns:
-        return times, None
+    is_calendar = bool((times > _EARLIEST_DATE).any()) or np.nanmin(counts) > _LONGEST_ANSWER
+    is_named_so = counter.key in words.DATE or "time" in choices.columns
+    if is_calendar or is_named_so or _counts_up(table, counts, student):
+        needs_counts = sequence is None and np.isnat(times).all()
+        return times, _filled_in(counts) if needs_counts else sequence
+    if choices.columns or sequence is not None:
+        return no_times(len(table)), sequence
     raise table.ask_for_columns(
         f"The column {quoted([counter.header])} could say when each answer was given or how long "
         "it took. If it says when, name it as the time."
@@ -59,9 +68,7 @@ def _holds_any(column: Column) -> bool:
 
 def _holds_dates(column: Column) -> bool:
     # "12/03" could be a mark anywhere else.
-    return is_dated(column) or column.mostly(
-        lambda text: text.replace("/", "", 1).isdigit() and "/" in text
-    )
+    return is_dated(column) or column.mostly(_DAY_AND_MONTH.fullmatch)
 
 
 def _is_clock(column: Column) -> bool:
@@ -72,14 +79,16 @@ def _has_time_of_day(times: np.ndarray) -> bool:
     return bool((times > times.astype("M8[D]")).any())
 
 
-def _counts_up(counts: np.ndarray, student: Labels) -> bool:
-    """Whether `counts` already run in order, or number the answers with hardly a gap or a tie."""
+def _counts_up(table: Table, counts: np.ndarray, student: Labels) -> bool:
+    """Whether `counts` run in order already, or else never tie and have no other likely meaning."""
     known = ~np.isnan(counts)
     counts, students = counts[known], student.numbers[known]
-    if direction(counts, students) or np.ptp(counts) == 0:
+    if np.ptp(counts) == 0 or direction(counts, students) > 0:
         return True
-    never_tie = len(combinations(counts, students)[1]) == len(counts)
-    return never_tie and bool((np.diff(np.unique(counts)) == 1).mean() > 0.9)
+    if len(combinations(counts, students)[1]) < len(counts):
+        return False
+    has_few_gaps = (np.diff(np.unique(counts)) == 1).mean() > 0.9
+    return bool(has_few_gaps) or all(map(table.headed, ("student", "question", "correct")))
 
 
 def _filled_in(counts: np.ndarray) -> np.ndarray:

@@ -4,13 +4,16 @@ import math
 import re
 from collections import Counter
 
-import numpy as np
-
 from livekt_core.importing.assembly import Question, from_columns
 from livekt_core.importing.cells import NUMBER, number, stated_share
 from livekt_core.importing.choices import Choices
 from livekt_core.importing.imported import Imported
-from livekt_core.importing.layouts.sittings import besides, respondents, sitting_times
+from livekt_core.importing.layouts.sittings import (
+    besides,
+    respondents,
+    sitting_times,
+    unless_skipped,
+)
 from livekt_core.importing.table import Column, Table
 
 _SUFFIX = re.compile(r" ?\[([^\[\]\d]{1,40})\]$")
@@ -28,18 +31,21 @@ def read(table: Table, choices: Choices) -> Imported | None:
     worded: dict[str, list[Column]] = {}
     for column in table.columns:
         worded.setdefault(column.header, []).append(column)
+    scores = [column for column, suffix in suffixes.items() if suffix == score_suffix]
+    if not any(_SUFFIX.sub("", column.header) in worded for column in scores):
+        return None
     questions, asked, taken = [], [], list(suffixes)
-    for column in (one for one, suffix in suffixes.items() if suffix == score_suffix):
+    for column in scores:
         wording = _SUFFIX.sub("", column.header)
         responses = [worded[wording].pop(0)] if worded.get(wording) else []
         taken += responses
         if not (column.map(_maximum) > 0).any():
             asked += responses
             continue
-        scores = column.map(stated_share)
-        for response in responses:
-            scores = np.where(response.filled | (scores > 0), scores, math.nan)
-        questions.append(Question(wording or "Question", column, scores))
+        shares = column.map(stated_share)
+        if responses:
+            shares = unless_skipped(shares, responses[0])
+        questions.append(Question(wording or "Question", column, shares))
 
     about = besides(table, taken)
     identity = respondents(table, about, asked, choices)

@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import partial
 
 import numpy as np
 
@@ -30,14 +31,12 @@ _DETAIL = re.compile(r" on (pre)?test \d+| ?\(.*", re.IGNORECASE)
 
 
 def read(table: Table, choices: Choices) -> Imported | None:
-    if choices.right:
-        return None
     chosen = choices.columns.get("correct")
     candidates = [table.named(chosen)] if chosen else table.columns
     verdicts = next(filter(_holds_verdicts, candidates), None)
     if verdicts is None or not (found := long_table.find_columns(table, choices, verdicts)):
         return None
-    return long_table.read_columns("Online judge", table, found, choices, _scores)
+    return long_table.read_columns("Online judge", table, found, choices, partial(_scores, choices))
 
 
 def _verdict(text: str) -> str:
@@ -45,8 +44,7 @@ def _verdict(text: str) -> str:
 
 
 def _holds_verdicts(column: Column) -> bool:
-    first = next(iter(column.sample), "")
-    if not first[:1].isalpha() or words.is_person(column.key):
+    if words.is_person(column.key) or column.key in words.QUESTION or column.key in words.SKILL:
         return False
     known = _ACCEPTED | _REJECTED | _UNJUDGED
     verdicts = list(map(_verdict, column.sample[:12]))
@@ -54,11 +52,13 @@ def _holds_verdicts(column: Column) -> bool:
     return telling and 2 * sum(verdict in known for verdict in verdicts) > len(verdicts)
 
 
-def _scores(column: Column) -> np.ndarray:
+def _scores(choices: Choices, column: Column) -> np.ndarray:
     def score(text: str) -> float:
         verdict = _verdict(text)
         if verdict in _UNJUDGED or is_no_answer(text):
             return math.nan
+        if choices.right:
+            return verdict in map(_verdict, choices.right)
         if verdict in _ACCEPTED or verdict in _REJECTED or verdict in _ALSO_WRONG:
             return verdict in _ACCEPTED
         cause = f"Row {column.first_row_with(text)} has the unknown verdict {quoted([text])}"

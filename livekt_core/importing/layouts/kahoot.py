@@ -19,16 +19,17 @@ from livekt_core.importing.times import looks_like_date, no_times, read_times
 
 _OPTION = re.compile(r"(\D+)[1-6]")
 _NUMBERED = re.compile(r"(\d+)\b\D*")
+_AFTER_OPTIONS = ("key", "time limit", "player", "answer", "status", "right", "wrong")
 _TAG = re.compile(r"</?[a-z]{1,10} ?/?>")
 
 
 def read(table: Table, choices: Choices) -> Imported | None:
-    options = [column for column in table.columns if _OPTION.fullmatch(column.key)]
+    options = [column for column in table.columns if _is_option(column)]
     if len(options) not in (4, 6) or len(table.columns) < len(options) + 9:
         return None
     # Where headers are unknown, these follow the options in the order that Kahoot writes them.
     in_order = table.columns[options[-1].position + 1 :]
-    usual = dict(zip(("key", "limit", "player", "answer", "status", "right", "wrong"), in_order))
+    usual = dict(zip(_AFTER_OPTIONS, in_order, strict=False))
     flags = [column for column in table.columns if set(column.sample) <= {"0", "1"}]
     right = next((one for one in flags if one.key in marks.RIGHT), usual.get("right"))
     wrong = next((one for one in flags if one.key in marks.WRONG), usual.get("wrong"))
@@ -37,12 +38,13 @@ def read(table: Table, choices: Choices) -> Imported | None:
     asked = [column for column in table.columns if column.key in words.QUESTION]
     asked = sorted(asked, key=lambda column: not column.mostly(_NUMBERED.fullmatch))
     place, wording = asked if len(asked) == 2 else table.columns[:2]
-    if not (right and wrong and player and answer and right in flags and wrong in flags):
+    if not (player and answer and right and wrong and right in flags and wrong in flags):
         return None
-    if not place.mostly(_NUMBERED.fullmatch) or answer.key != options[0].key[:-1]:
+    is_right = right.map(number) == 1
+    is_exclusive = not (is_right & (wrong.map(number) == 1)).any()
+    if not (is_exclusive and place.mostly(_NUMBERED.fullmatch)) or player.mostly(marks.is_mark):
         return None
 
-    is_right = right.map(number) == 1
     responded = answer.test(lambda text: text not in ("", "-"))
     is_wrong = (wrong.map(number) == 1) & responded
     student, students = identify(Identity(names=[player]))
@@ -57,6 +59,10 @@ def read(table: Table, choices: Choices) -> Imported | None:
     imported = from_rows("Kahoot", table, answers, students, sequence=place.map(_place))
     title, *beside = table.cover[0] if table.cover else [""]
     return replace(imported, quiz=title if title and not any(beside) else table.title)
+
+
+def _is_option(column: Column) -> bool:
+    return bool(_OPTION.fullmatch(column.key)) and not words.is_label(column.header)
 
 
 def _place(text: str) -> float:

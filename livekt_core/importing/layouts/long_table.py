@@ -13,7 +13,13 @@ from livekt_core.importing.choices import Choices
 from livekt_core.importing.imported import Imported
 from livekt_core.importing.labels import Labels
 from livekt_core.importing.layouts.clock import read_clock
-from livekt_core.importing.people import Identity, find_identity, identify, without_staff
+from livekt_core.importing.people import (
+    Identity,
+    find_identity,
+    has_one_name_each,
+    identify,
+    without_staff,
+)
 from livekt_core.importing.table import Column, Table, combinations, find, joined, repeats
 
 Roles = Mapping[str, int]  # the position of the column that plays each role
@@ -70,6 +76,8 @@ def read_columns(
     skill = Labels.skills(skills.codes, skills.values) if skills else Labels.blank(len(table))
     question = _questions(table, found["question"]) if "question" in found else skill
     score = scores(found["correct"]) if scores else _scores(table, found, question, choices)
+    if choices.blanks == "wrong":
+        score = marks.blanks_as_wrong(found["correct"], score)
     free = [one for one in table.columns if one not in (*found.values(), *identity.columns)]
     time, sequence = read_clock(table, free, student, choices)
     answers = Answers(student, question, skill, score, time)
@@ -86,6 +94,8 @@ def outcomes(column: Column, choices: Choices) -> np.ndarray:
         cause = f"The column {quoted([column.header])} holds {held}"
         raise marks.ask_which_is_right(cause, column.values)
     scores = marks.shares(column, known, 1)
+    if choices.blanks is None and column.mostly(marks.is_tick):
+        marks.check_blanks({column: scores})
     return np.where(scores == -1, math.nan, scores)  # pyBKT's "no response"
 
 
@@ -108,10 +118,11 @@ def _outcome_column(table: Table) -> Column | None:
 def _identity(table: Table, roles: Roles, choices: Choices) -> Identity:
     free = [column for column in table.columns if column.position not in roles.values()]
     identity = find_identity(table, free, choices)
-    # A bare "id" that never repeats numbers the rows.
+    # A bare "id" may as well number the rows or the questions.
     ids = table.headed("id")
-    if ids in free and ids and not identity.id and "student" not in choices.columns:
-        identity = replace(identity, id=ids) if len(ids.exact_values) < len(table) else identity
+    if ids and ids in free and not identity.id and "student" not in choices.columns:
+        is_students = len(ids.exact_values) < len(table) and has_one_name_each(ids, identity.names)
+        identity = replace(identity, id=ids if is_students else None)
     # Code that passes a `student` column expects to find the same ids in the log.
     return replace(identity, key=next((c for c in identity.telling if c.key == "student"), None))
 
@@ -141,24 +152,37 @@ def _scores(
     if column.key in words.RESPONSE and (key := find(table.columns, words.KEY)):
         given, wanted = (one.map(marks.symbol, object) for one in (column, key))
         return np.where(column.filled & key.filled, given == wanted, math.nan)
-    counts_points = column.key in words.SCORE or choices.full_marks is not None
-    if choices.right or not (counts_points or "out_of" in found):
+    if choices.right:
         return outcomes(column, choices)
+    if column.stem in words.SCORE or choices.full_marks is not None:
+        return _points(column, found.get("out_of"), question, choices)
+    score = find(table.columns, words.SCORE)
+    if "out_of" in found and not score:
+        return _points(column, found["out_of"], question, choices)
+    correct = outcomes(column, choices)
+    if score is None:
+        return correct
+    # The score behind an outcome is worth keeping, if the two tell the same story throughout.
+    share = marks.shares(score, {}, found["out_of"].map(number) if "out_of" in found else 1)
+    agrees = np.array_equal(np.floor(share), correct, equal_nan=True)
+    return share if agrees else correct
 
-    known = _legend(column, choices)
+
+def _points(
+    column: Column, out_of: Column | None, question: Labels, choices: Choices
+) -> np.ndarray:
+    known, points = _legend(column, choices), column.map(number)
     labels = list(dict.fromkeys(filter(None, question.texts)))
     chosen = dict(zip(labels, choices.full_marks_for(labels), strict=True))
     maxima = np.array([chosen.get(label, math.nan) for label in question.texts])[question.codes]
-    if "out_of" in found:
-        stated = found["out_of"].map(number)
-        maxima = np.where(np.isnan(stated), maxima, stated)
-    elif "%" in column.header or any(word in _PERCENT for word in column.words):
-        maxima = np.where(np.isnan(maxima), 100 if (column.map(number) > 1).any() else 1, maxima)
-    points = column.map(number)
-    if (np.isnan(maxima) & ~np.isnan(points) & ~question.missing).any() and np.nanmax(points) > 1:
-        cause = f"The column {quoted([column.header])} holds marks up to {np.nanmax(points):g}"
+    if out_of:
+        maxima = np.where(np.isnan(stated := out_of.map(number)), maxima, stated)
+    highest = np.fmax.reduce(points[np.isnan(maxima) & ~question.missing], initial=0)
+    is_percent = "%" in column.header or any(word in _PERCENT for word in column.words)
+    if highest > 1 and not is_percent:
+        cause = f"The column {quoted([column.header])} holds marks up to {highest:g}"
         raise marks.ask_for_full_marks(cause, labels)
-    return marks.shares(column, known, np.nan_to_num(maxima, nan=1))
+    return marks.shares(column, known, np.nan_to_num(maxima, nan=100 if highest > 1 else 1))
 
 
 def _legend(column: Column, choices: Choices) -> dict[str, float]:

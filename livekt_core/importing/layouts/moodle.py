@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from livekt_core.errors import LogError
+from livekt_core.importing import words
 from livekt_core.importing.assembly import Question, from_columns
 from livekt_core.importing.cells import NUMBER, number
 from livekt_core.importing.choices import Choices
@@ -29,17 +30,17 @@ def read(table: Table, choices: Choices) -> Imported | None:
     if not any(is_dated(column) and column.mostly(has_clock) for column in about):
         return None
     if not marked:
-        if any(column.header[-1:].isdigit() for column in about):
+        if any(words.is_label(column.header) for column in about):
             return None
         raise LogError(
-            "The file has no per-question marks, only a total score. In Moodle, set "
-            '"Marks for each question" to Yes and download the report again.'
+            "The file has no per-question marks, only a total score. In Moodle, download the "
+            'Grades report with "Marks for each question" set to Yes.'
         )
 
     is_average = np.sum([column.filled for column in about], axis=0) <= 1
     table = table.without(is_average, "An average, not a pupil")
     about = besides(table, [*grades, *marked])
-    identity = with_names_by_shape(find_identity(table, about, choices), about, most=2)
+    identity = with_names_by_shape(find_identity(table, about, choices), about)
     questions = [
         Question(f"Q{header[1]}", column, awarded(column, number(header[2])))
         for column in table.columns

@@ -14,7 +14,7 @@ from livekt_core.importing.people import Identity, find_identity, holds_names, i
 from livekt_core.importing.table import Column, Table
 from livekt_core.importing.times import has_clock, is_dated, no_times, read_times
 
-_BIRTH = words.ranked("birth dob birthday geburtsdatum naissance nacimiento nascimento 生年月日")
+_OTHER_DATES = words.ranked("birth dob due naissance nacimiento nascimento nascita")
 
 
 def besides(table: Table, columns: Sequence[Column]) -> list[Column]:
@@ -22,15 +22,19 @@ def besides(table: Table, columns: Sequence[Column]) -> list[Column]:
     return [column for column in table.columns if column.position not in taken]
 
 
+def time_columns(table: Table, candidates: Sequence[Column], choices: Choices) -> list[Column]:
+    """A time of day marks a column out. A bare date might be a birthday, so it needs a header."""
+    if "time" in choices.columns:
+        return [table.named(choices.columns["time"])] if choices.columns["time"] else []
+    dated = [one for one in candidates if is_dated(one) and not _OTHER_DATES.keys() & one.words]
+    timed = [column for column in dated if column.mostly(has_clock)]
+    return timed or [column for column in dated if words.DATE.keys() & column.words][:1]
+
+
 def sitting_times(table: Table, candidates: Sequence[Column], choices: Choices) -> np.ndarray:
     """When each sitting began. Unlike "last modified", that is the same in every export."""
-    if "time" in choices.columns:
-        dated = [table.named(choices.columns["time"])] if choices.columns["time"] else []
-    else:
-        dated = [one for one in candidates if is_dated(one) and not _BIRTH.keys() & one.words]
-        dated = [column for column in dated if column.mostly(has_clock)] or dated[:1]
     times = no_times(len(table))
-    for column in dated:
+    for column in time_columns(table, candidates, choices):
         times = np.fmin(times, read_times(column, choices.day_first))
     return times
 
@@ -45,8 +49,12 @@ def awarded(column: Column, maximum: float, response: Column | None = None) -> n
                 f"{quoted([column.header])}, which is not a mark. Correct it or leave it empty."
             )
     scores = marks.shares(column, known, maximum)
-    # Tools give 0 for a question that was skipped.
-    return np.where(response.filled | (scores > 0), scores, math.nan) if response else scores
+    return unless_skipped(scores, response) if response else scores
+
+
+def unless_skipped(scores: np.ndarray, response: Column) -> np.ndarray:
+    """Tools give 0 for a question that was skipped, but that is no wrong answer."""
+    return np.where(response.filled | (scores > 0), scores, math.nan)
 
 
 def respondents(

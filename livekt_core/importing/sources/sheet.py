@@ -83,6 +83,8 @@ def _header_row(head: list[list[str]]) -> int:
         at = max(named, key=lambda at: filled[at] if at == named[0] else filled[at] - 1)
     else:
         at = next((at for at in wide if filled[at] >= 0.75 * max(filled) - 1), 0)
+        # "Topic, Ana, Bo" is the header itself if marks come next.
+        at -= at > 0 and _describes_questions(head[at - 1]) and not _is_header_like(head[at])
     has_second_tier = at + 1 < len(head) and _is_lower_tier(head[at], head[at + 1])
     return at + has_second_tier
 
@@ -90,6 +92,10 @@ def _header_row(head: list[list[str]]) -> int:
 def _names_a_column(text: str) -> bool:
     key = words.key(text[:100])
     return words.is_person(key) or key in words.QUESTION
+
+
+def _is_header_like(row: list[str]) -> bool:
+    return not row[0] or sum(words.is_label(text) and not is_number(text) for text in row) > 1
 
 
 def _describes_questions(row: list[str]) -> bool:

@@ -40,6 +40,8 @@ def unpack(content: bytes, cells_left: int) -> dict[str, list[list[str]]]:
 if __name__ == "__main__":
     try:
         reply = json.dumps(unpack(sys.stdin.buffer.read(), int(sys.argv[1])))
-    except Exception:  # calamine has many errors, and each means the same to a teacher
+    except Exception as error:  # calamine has many errors, and most mean the same to a teacher
+        if "limit" in str(error).lower():
+            raise
         reply = "null"
     sys.stdout.write(reply)

@@ -6,15 +6,15 @@ import numpy as np
 
 from livekt_core.importing import limits, words
 from livekt_core.importing.choices import Choices
-from livekt_core.importing.layouts.grid.columns import label_of
+from livekt_core.importing.layouts.grid.headers import is_labelled, label_of
 from livekt_core.importing.table import Column, Table, find
 
 
-def upright(table: Table, choices: Choices) -> Table:
-    """`table` with a row per student."""
+def upright(table: Table, choices: Choices) -> Table | None:
+    """`table` turned to have a row per student. None if it has that already."""
     questions = _questions_down_the_side(table, choices)
     if questions is None:
-        return table
+        return None
     limits.check(len(table), limits.MAX_COLUMNS, "questions")
     others = [column for column in table.columns if column is not questions]
     names = np.array([column.header for column in others], dtype=object)
@@ -32,8 +32,7 @@ def _questions_down_the_side(table: Table, choices: Choices) -> Column | None:
         return None
     if chosen := choices.columns.get("question"):
         return table.named(chosen)
-    headers = [label_of(column.header) for column in table.columns]
-    if 2 * sum(map(words.is_label, headers)) >= len(headers):
+    if 2 * sum(is_labelled(column.header) for column in table.columns) >= len(table.columns):
         return None
     side = [one for one in table.columns[:3] if 2 * len(one.sample) > min(len(table), 200)]
     names_students = any(words.is_person(column.key) for column in table.columns)

@@ -3,22 +3,42 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import cached_property
 
 import numpy as np
 
 from livekt_core.errors import LogError
 from livekt_core.importing import marks, words
-from livekt_core.importing.cells import is_number, number
+from livekt_core.importing.assembly import NO_STUDENT
+from livekt_core.importing.cells import is_number, number, words_in
 from livekt_core.importing.people import Identity
 from livekt_core.importing.table import Column, Table
 
-_MAXIMUM = re.compile(r"\d+(?:[.,]\d+)?")
-_WRITTEN_AS_MAXIMUM = re.compile(
-    r"(?:/|\(|\[|max|out of)[^\d/]*\d[^/]*|[\d.,]+ ?(?:marks?|pts?|点)", re.I
-)
-_ANSWERS = words.ranked("answers réponses respuestas antworten respostas risposte antwoorden")
-_KEYS = words.RESPONSE | words.CORRECT | _ANSWERS
-_LOWEST = words.ranked("min minimum lowest mínimo minimo")
+
+class Kind(Enum):
+    STUDENT = auto()
+    SKILLS = auto()
+    MAXIMA = auto()
+    KEY = auto()
+    HEADER = auto()
+    SUMMARY = auto()
+    REMARK = auto()
+    NAMELESS = auto()
+
+
+_REASONS = {
+    Kind.SUMMARY: "A total or average, not a pupil",
+    Kind.REMARK: "A note, not a pupil",
+    Kind.NAMELESS: NO_STUDENT,
+}
+_POINTS = re.compile(r"\d+(?:[.,]\d+)?")
+_AS_MAXIMUM = re.compile(r"(?:[/(\[]|max|out of)[^\d/]*\d[^/]*|[\d.,]+ ?(?:marks?|pts?|点)", re.I)
+_SENTENCE = re.compile(r"[:=]|( \S+){6}")
+_ANSWERS = words.RESPONSE | words.CORRECT | words.ANSWERS
+_REMARKS = words.QUESTION | words.DATE | words.NOT_A_QUESTION
+_ALSO_NAMES = words.ranked("mark sum som soma rank child ora")
+_LOWEST = words.ranked("min minimum lowest mínimo")
 
 
 @dataclass(frozen=True)
@@ -29,168 +49,157 @@ class Notes:
     maxima: dict[int, float] = field(default_factory=dict)
     key: dict[int, str] = field(default_factory=dict)
 
-    def take(self, kind: str, cells: dict[int, str]) -> None:
-        if kind == "skills":
-            skill = ""
-            # A skill over several questions is one merged cell, and the rest read as empty.
-            for position, text in cells.items():
+    def take(self, kind: Kind, cells: dict[int, str]) -> None:
+        skill = ""
+        for position, text in cells.items():
+            if kind is Kind.SKILLS:
+                # A skill over several questions is one merged cell, and the rest read as empty.
                 skill = text or skill
                 self.skills[position] = "" if marks.is_no_answer(skill) else skill
-        for position, text in cells.items():
-            if kind == "key" and text:
+            elif kind is Kind.KEY and text:
                 self.key[position] = text
-            elif kind == "maxima" and (maximum := _MAXIMUM.search(text)):
-                self.maxima[position] = number(maximum[0])
+            elif kind is Kind.MAXIMA and (points := _POINTS.search(text)):
+                self.maxima[position] = number(points[0])
 
 
 def split_rows(table: Table, identity: Identity, columns: Sequence[Column]) -> tuple[Table, Notes]:
     """The students' rows, and the notes in the rest. `columns` are those that may be questions."""
     notes, positions = Notes(), [column.position for column in columns]
-    _read_above(table, identity, positions, notes)
-    if not columns:
-        return table, notes
-    cells = np.column_stack([column.texts for column in columns])
-    numbers = np.column_stack([column.map(number) for column in columns])
-    beside = [column.texts for column in identity.columns]
-    labels = [next(filter(None, texts), "") for texts in zip(*beside, strict=True)]
-    # A name with an id or an address beside it is a student, even if the name is Max.
-    described = np.sum([column.filled for column in identity.columns], axis=0) > 1
-    kind_of = {label: _kind(label) for label in set(labels)}
-    kinds = np.array([kind_of[label] for label in labels], dtype=object)
-    kinds[described & (kinds != "header")] = "student"
+    for above in table.above:
+        label = next(filter(None, (above[column.position] for column in identity.columns)), "")
+        cells = {position: above[position] for position in positions}
+        notes.take(_kind_above(label, cells, is_next=above is table.above[-1]), cells)
 
-    students = np.flatnonzero(kinds == "student")
-    for row in np.flatnonzero(kinds != "student"):
-        on_top = not len(students) or row < students[0]
-        kinds[row] = _settled(kinds[row], row, on_top, labels, cells, numbers, students)
-        if kinds[row] == "header":
-            raise LogError(
-                f"A second table starts in row {table.rows[row]}. Give each its own sheet or file."
-            )
-        notes.take(kinds[row], dict(zip(positions, cells[row], strict=True)))
-    for row in students[-2:]:
-        if not described[row] and _sums_up(numbers[row], numbers[students[students < row]]):
-            kinds[row] = "summary"
-    for row in np.flatnonzero((kinds == "student") & (cells == "").all(axis=1) & ~described):
-        if re.search(r"[:=]|( \S+){6}", labels[row]):
-            kinds[row] = "remark"
-
+    body = _Body(identity, columns)
+    kinds = np.array([body.kind(row) for row in range(len(table))], dtype=object)
+    if (headers := table.rows[kinds == Kind.HEADER]).size:
+        raise LogError(f"A second table starts in row {headers[0]}. Give each its own sheet.")
+    for row in np.flatnonzero(kinds != Kind.STUDENT):
+        notes.take(kinds[row], dict(zip(positions, body.cells[row], strict=True)))
     for kind, reason in _REASONS.items():
         table, kinds = table.without(kinds == kind, reason), kinds[kinds != kind]
-    return table.only(kinds == "student"), notes
+    return table.only(kinds == Kind.STUDENT), notes
 
 
-_REASONS = {
-    "summary": "A total or average, not a pupil",
-    "remark": "A note, not a pupil",
-    "nameless": "No pupil is named",
-}
+class _Body:
+    """The rows below the header. A row's label proposes its kind; its place and cells decide."""
+
+    def __init__(self, identity: Identity, columns: Sequence[Column]) -> None:
+        self.cells = np.column_stack([column.texts for column in columns])
+        self.numbers = np.column_stack([column.map(number) for column in columns])
+        beside = zip(*(column.texts for column in identity.columns), strict=True)
+        details = [list(filter(None, texts)) for texts in beside]
+        self.labels = [texts[0] if texts else "" for texts in details]
+        kinds = {label: _kind_by_label(label) for label in set(self.labels)}
+        # A name with an id or a class beside it is a student, even if the name is Max.
+        self.is_described = [len(texts) > 1 for texts in details]
+        self.proposed = [
+            Kind.STUDENT if described and kinds[label] is not Kind.HEADER else kinds[label]
+            for label, described in zip(self.labels, self.is_described, strict=True)
+        ]
+        self.students = np.flatnonzero([kind is Kind.STUDENT for kind in self.proposed])
+        self.highest = np.fmax.reduce(self.numbers[self.students], axis=0, initial=0)
+
+    def kind(self, row: int) -> Kind:
+        kind, label = self.proposed[row], self.labels[row]
+        texts = list(filter(None, self.cells[row]))
+        if kind is Kind.STUDENT:
+            if self.is_described[row]:
+                return kind
+            if not texts and _SENTENCE.search(label[:200]):
+                return Kind.REMARK
+            return Kind.SUMMARY if self._sums_up(row) or row in self._range_rows else kind
+        if kind is Kind.MAXIMA and row in self._range_rows:
+            return Kind.SUMMARY
+        if kind is Kind.MAXIMA and label.casefold() == "max" and not self._max_is_no_name(row):
+            return Kind.STUDENT
+        if kind is Kind.KEY and words.key(label) in _ANSWERS and not self._is_on_top(row):
+            return Kind.SUMMARY if all(is_number(one.rstrip("% ")) for one in texts) else kind
+        if kind is Kind.SUMMARY and self._is_on_top(row) and _counts_points(label):
+            return Kind.MAXIMA if self._bounds_marks(row) else kind
+        if kind is Kind.NAMELESS and self._is_on_top(row) and texts:
+            return Kind.MAXIMA if self._bounds_marks(row) else _kind_by_cells(texts)
+        return Kind.REMARK if kind is Kind.HEADER and not texts else kind
+
+    def _is_on_top(self, row: int) -> bool:
+        return not self.students.size or row < self.students[0]
+
+    def _bounds_marks(self, row: int) -> bool:
+        given = self.numbers[row][self.cells[row] != ""]
+        return bool(
+            given.size and (given > 0).all() and not (self.highest > self.numbers[row]).any()
+        )
+
+    def _max_is_no_name(self, row: int) -> bool:
+        is_at_an_end = self._is_on_top(row) or row > self.students[-1]
+        have_surnames = all(" " in self.labels[student] for student in self.students[:5])
+        is_plain = have_surnames or (self.numbers[row] > 1).any()
+        return is_at_an_end and is_plain and self._bounds_marks(row)
+
+    @cached_property
+    def _range_rows(self) -> set[int]:
+        """Beside a "Min" at the foot, "Max" is only the best mark that anyone got."""
+        foot = range(max(0, len(self.labels) - 6), len(self.labels))
+        lowest = {row for row in foot if words.key(self.labels[row]) in _LOWEST}
+        highest = {row for row in foot if self.proposed[row] is Kind.MAXIMA}
+        pairs = [(low, high) for low in lowest for high in highest if abs(low - high) == 1]
+        return {row for pair in pairs if min(pair) > 0 for row in pair}
+
+    def _sums_up(self, row: int) -> bool:
+        """Whether `row` holds the sums or the means of the rows above, whatever it is called."""
+        if row < self.students[-2:][0]:
+            return False
+        above, own = self.numbers[self.students[self.students < row]], self.numbers[row]
+        given = ~np.isnan(own) & (~np.isnan(above)).any(axis=0)
+        above, own = above[:, given], own[given]
+        # A student may match the averages by chance, but not with a mark that nobody else has.
+        if len(above) < 3 or len(own) < 2 or np.isin(own, above).all():
+            return False
+        summaries = (np.nansum(above, axis=0), np.nanmean(above, axis=0))
+        return any(np.allclose(own, summary, rtol=0, atol=0.051) for summary in summaries)
 
 
-def _kind(label: str) -> str:
+def _kind_by_label(label: str) -> Kind:
     key = words.key(label)
-    if not key:
-        return "summary" if words.is_summary(label) else "maxima" if label == "/" else "nameless"
-    if words.is_person(key) and len(label) > 3 and key not in ("child", "kind"):
-        return "header"
-    for kind, headers in (("skills", words.SKILL), ("maxima", words.OUT_OF), ("key", words.KEY)):
-        if key in headers:
-            return kind
-    if key in _KEYS:
-        return "key or summary"
-    if key in words.QUESTION or key in words.DATE or key in words.NOT_A_QUESTION:
-        return "remark"
-    if words.is_summary(label) or key in _LOWEST:
-        return "summary"
-    first, *rest = words.words_in(label)
-    if (
-        first in words.OUT_OF
-        and rest
-        and all(word in words.SUMMARY or word in words.FILLER for word in rest)
-    ):
-        return "maxima"
-    return "student"
+    if key in _ALSO_NAMES:
+        return Kind.STUDENT
+    if words.is_person(key):
+        return Kind.HEADER
+    if key in words.SKILL:
+        return Kind.SKILLS
+    if key in words.KEY or key in _ANSWERS:
+        return Kind.KEY
+    first, *rest = words_in(label) or [""]
+    starts_with_max = first in words.OUT_OF and words.is_summary(" ".join(rest))
+    if key in words.OUT_OF or starts_with_max or label == "/":
+        return Kind.MAXIMA
+    if key in _REMARKS:
+        return Kind.REMARK
+    if words.is_summary(label):
+        return Kind.SUMMARY
+    return Kind.STUDENT if label else Kind.NAMELESS
 
 
-def _settled(
-    kind: str,
-    row: int,
-    on_top: bool,
-    labels: Sequence[str],
-    cells: np.ndarray,
-    numbers: np.ndarray,
-    students: np.ndarray,
-) -> str:
-    """What a row is, now that its place and its cells are known as well as its label."""
-    texts, key = list(filter(None, cells[row])), words.key(labels[row])
-    at_foot = bool(len(students)) and row > students[-1]
-    bounds = all(map(is_number, texts)) and _bounds(numbers[row], numbers[students])
-    has_lowest = any(words.key(label) in _LOWEST for label in labels[row - 3 : row + 3])
-    has_highest = any(words.key(label) in words.OUT_OF for label in labels[-6:])
-    if kind == "maxima" and labels[row].casefold() == "max":  # a name too
-        has_surnames = all(" " in labels[student] for student in students[:5])
-        is_plain = has_surnames or np.nanmax([0, *numbers[row]]) > 1
-        if not (bounds and (on_top or at_foot) and (is_plain or has_lowest)):
-            return "student"
-    if kind == "maxima" and at_foot and has_lowest:
-        return "summary"  # the highest mark that anyone got
-    if kind == "key or summary":
-        is_count = all(is_number(text) or "%" in text for text in texts)
-        return "summary" if is_count and not on_top else "key"
-    if kind == "summary" and labels[row].casefold() in (
-        "min",
-        "mark",
-        "sum",
-        "som",
-        "soma",
-        "rank",
-    ):
-        is_summary = at_foot and (has_highest if key == "min" else bounds and key != "mark")
-        return "summary" if is_summary else "student"
-    if kind == "summary" and on_top and bounds and _counts_points(labels[row]):
-        return "maxima"
-    if kind == "nameless" and on_top and texts:
-        if bounds or all(map(_WRITTEN_AS_MAXIMUM.fullmatch, texts)):
-            return "maxima"
-        if all(len(text) > 2 and not marks.is_mark(text) for text in texts):
-            return "skills"
-    return "remark" if kind == "header" and not texts else kind
+def _kind_by_cells(texts: Sequence[str]) -> Kind:
+    if all(map(_AS_MAXIMUM.fullmatch, texts)):
+        return Kind.MAXIMA
+    is_worded = all(len(text) > 1 and not marks.is_mark(text) for text in texts)
+    return Kind.SKILLS if is_worded else Kind.NAMELESS
+
+
+def _kind_above(label: str, cells: dict[int, str], is_next: bool) -> Kind:
+    """Over the header, a row without a label matters only if it is the next one up."""
+    kind, texts = _kind_by_label(label), list(filter(None, cells.values()))
+    if kind is Kind.SUMMARY and _counts_points(label):
+        kind = Kind.MAXIMA
+    if kind is Kind.MAXIMA and len(texts) < min(2, len(cells)):
+        return Kind.REMARK  # "Out of: 20" is about the whole paper
+    if kind in (Kind.NAMELESS, Kind.HEADER) and is_next and len(texts) > 1:
+        return _kind_by_cells([text for text in texts if not words.is_summary(text)])
+    return kind
 
 
 def _counts_points(label: str) -> bool:
-    """ "Total marks" heads the maxima, but "Total" or "Average" alone sums up the class."""
-    parts = words.words_in(label)
-    return any(word in words.SCORE for word in parts) and all(
-        word in words.SCORE or word == "total" for word in parts
-    )
-
-
-def _bounds(row: np.ndarray, students: np.ndarray) -> bool:
-    """Whether `row` could hold the maxima for the marks of `students`."""
-    return bool((row > 0).any() and not (row <= 0).any() and not (students > row).any())
-
-
-def _sums_up(row: np.ndarray, students: np.ndarray) -> bool:
-    """Whether `row` holds the sums or the means of the rows above, whatever it is called."""
-    given = ~np.isnan(row) & (~np.isnan(students)).any(axis=0)
-    if len(students) < 3 or given.sum() < 2 or np.isin(row[given], students[:, given]).all():
-        return False
-    sums, means = np.nansum(students[:, given], axis=0), np.nanmean(students[:, given], axis=0)
-    return any(np.allclose(row[given], one, rtol=0, atol=0.051) for one in (sums, means))
-
-
-def _read_above(table: Table, identity: Identity, positions: Sequence[int], notes: Notes) -> None:
-    for row in table.above:
-        cells = {position: row[position] for position in positions}
-        texts = list(filter(None, cells.values()))
-        label = next(filter(None, (row[column.position] for column in identity.columns)), "")
-        kind = _kind(label)
-        if kind == "summary" and _counts_points(label):
-            kind = "maxima"
-        is_tier = row is table.above[-1] and kind in ("nameless", "header") and len(texts) > 1
-        if is_tier and all(map(_WRITTEN_AS_MAXIMUM.fullmatch, texts)):
-            kind = "maxima"
-        elif is_tier and not any(map(marks.is_mark, texts)):
-            kind = "skills"
-        # One cell beside "Topic:" is the title of the whole sheet, and that is a skill too.
-        notes.take(kind, cells)
+    """Whether `label` is like "Total marks", and not like "Total" or "Average mark"."""
+    parts = [word for word in words_in(label) if word != "total"]
+    return bool(parts) and all(word in words.SCORE for word in parts)
