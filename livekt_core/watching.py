@@ -146,4 +146,4 @@ class _WatchedFile:
                 self._digest, self._size, self.written_at = digest, len(data), self._changed_at
             self.problem = unfinished if settled else ""
         except LogError as error:
-            self.problem = str(error) if settled else ""
+            self.problem = f"{self.path.name}: {error}" if settled else ""

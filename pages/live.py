@@ -7,12 +7,13 @@ from livekt_core.ui import live_view, opening, session, sources
 with opening.class_page() as classroom:
     if session.tab().class_key == sources.WATCHED:
         opening.heading("Live", classroom)
-        live_view.lesson(classroom)
+        live_view.lesson(classroom, is_live=True)
     else:
         opening.heading(
             "Live", classroom, "A replay: at each moment the model knows only the answers so far."
         )
         live_view.replay(classroom)
         st.caption(
-            "To follow a real lesson, start LiveKT with `livekt --watch PATH`, naming the file or folder that results are written to."
+            "To follow a real lesson, start LiveKT with `livekt --watch PATH`, naming the file or"
+            " folder that results are written to."
         )

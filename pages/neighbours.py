@@ -9,7 +9,8 @@ with opening.class_page() as classroom:
     opening.heading(
         "Neighbours",
         classroom,
-        "To predict a pupil, the model shares its attention among classmates. Those who get most are the neighbours.",
+        "To predict a pupil, the model shares its attention among classmates. Those who get most"
+        " are the neighbours.",
     )
     one, everyone = st.tabs(["One pupil", "Whole class"], key="neighbours-tab", on_change="rerun")
     if one.open:

@@ -83,12 +83,13 @@ def in_time_order(rows: list[dict[str, object]]) -> pd.DataFrame:
     return pd.DataFrame(rows).sort_values("time", kind="stable", ignore_index=True)
 
 
-def maths_class(size: int = 30, seed: int = 7) -> pd.DataFrame:
+def maths_class(size: int = 30, seed: int = 18) -> pd.DataFrame:
     """Six weeks, a skill a week, three lessons a week; the log ends during the last lesson."""
     rng = np.random.default_rng(seed)
     pupils = enrol(size, ["8A", "8B"], rng)
     for pupil in pupils:
-        leaning = rng.choice([-0.8, 0.8])
+        pupil.ability *= 1.3
+        leaning = rng.choice([-0.6, 0.6])
         pupil.knack = {
             skill: leaning * (1 if strand == "number" else -1) + rng.normal(0, 0.3)
             for skill, strand in MATHS_SKILLS.items()
@@ -100,14 +101,15 @@ def maths_class(size: int = 30, seed: int = 7) -> pd.DataFrame:
         pupils[17],
         pupils[26],
     )
-    struggling.ability, fading.ability, stuck.ability = -2.0, 0.8, 0.6
-    stuck.knack["Solving equations"] = -3.0
+    struggling.ability, fading.ability, stuck.ability = -2.8, 0.6, 0.6
+    stuck.knack["Solving equations"] = -4.2
 
     difficulty = {
-        (skill, number): -2.3 + 0.17 * number + rng.normal(0, 0.4) + 1.1 * ("fractions" in skill)
+        (skill, number): -2.7 + 0.14 * number + rng.normal(0, 0.4) + 1.5 * ("fractions" in skill)
         for skill in MATHS_SKILLS
         for number in range(1, QUESTIONS_PER_SKILL + 1)
     }
+    difficulty["Percentages", 4] = -1.0  # hard enough that weaker pupils pick the keyed answer
     rows = []
     for week, skill in enumerate(MATHS_SKILLS):
         fading.ability -= 1.1 * (week >= 3)
@@ -116,8 +118,8 @@ def maths_class(size: int = 30, seed: int = 7) -> pd.DataFrame:
             last_lesson = (week, lesson) == (len(MATHS_SKILLS) - 1, 2)
             tasks = [(skill, 4 * lesson + step) for step in range(1, 5)]
             for pupil in pupils:
-                away = rng.random() < 0.04 or (pupil is absent and week >= 4)
-                if away or (pupil is new and not last_lesson):
+                away = not last_lesson if pupil is new else rng.random() < 0.04
+                if away or (pupil is absent and week >= 4):
                     continue
                 reached = 2 if pupil is new else rng.integers(1, 5) if last_lesson else len(tasks)
                 time = start
@@ -126,7 +128,7 @@ def maths_class(size: int = 30, seed: int = 7) -> pd.DataFrame:
                     for attempt in range(2):
                         right = rng.random() < pupil.chance(skill, difficulty[task] - attempt / 2)
                         if question == MISKEYED:
-                            right = not right and rng.random() < 0.8
+                            right = not right
                         time += timedelta(seconds=rng.uniform(90, 330))
                         rows.append(pupil.answer(question, skill, right, time))
                         if right or rng.random() < 0.5:

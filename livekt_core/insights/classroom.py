@@ -80,13 +80,13 @@ class Classroom:
     @cached_property
     def next_steps(self) -> pd.DataFrame:
         """A query for every student of the roster; a new question for those with no answers."""
-        steps = next_steps(self.log).set_index("student").reindex(self.log.roster.index)
+        steps = next_steps(self.all_answers).set_index("student").reindex(self.log.roster.index)
         return steps.fillna({"question": NEW_QUESTION, "skill": ""}).reset_index()
 
     @cached_property
     def targets(self) -> list[Target]:
         """All that can be predicted: a new question on each skill, then each known question."""
-        known = question_skills(self.log)
+        known = question_skills(self.all_answers)
         return [(NEW_QUESTION, skill) for skill in self.skills] + list(
             zip(known.index, known, strict=True)
         )

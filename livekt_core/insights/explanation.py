@@ -12,6 +12,7 @@ from livekt_core.log import Log, split_skills
 from livekt_core.models import Reading
 
 LITTLE = 0.03  # a change of chance too small to act on
+_NEGLIGIBLE = 0.05  # of the nearest neighbour's attention: with less, a classmate is no neighbour
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,7 @@ def explain(reading: Reading, query: pd.DataFrame, k: int = 5) -> Explanation:
     answers = reading.log.answers
     attention = reading.attention(query)[0]
     neighbours = most_attended(reading, query, k)
+    neighbours = neighbours[neighbours["attention"] >= _NEGLIGIBLE * attention.classmates.max()]
     rest = attention.classmates.drop(neighbours["student"])
     own = attention.own_answers[attention.own_answers > 0].nlargest(k)
     tried = answers.loc[answers["question"] == question, "student"]
@@ -110,7 +112,8 @@ def agreement(lined_up: pd.DataFrame) -> dict[str, tuple[int, int]]:
 def verdict(explanation: Explanation, found: Influence | None, question: str) -> str:
     """How much classmates mattered, in a sentence or two."""
     if explanation.neighbours.empty:
-        return "The model looked at no classmate, so this rests on the pupil's own answers."
+        untried = "" if explanation.tried_by else "No classmate has tried it. "
+        return f"{untried}The model looked at no classmate, so there are no neighbours."
     if question == NEW_QUESTION:
         tried = "Nobody has tried it yet, so the model went by classmates' other answers."
     elif not explanation.tried_by:

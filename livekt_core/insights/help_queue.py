@@ -1,6 +1,7 @@
 """Who needs the teacher right now, in an order that does not jump about."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
@@ -20,15 +21,19 @@ def current_lesson(log: Log) -> pd.DataFrame:
     return log.answers.iloc[pauses[-1] if len(pauses) else 0 :]
 
 
-def help_queue(log: Log) -> pd.DataFrame:
+def help_queue(log: Log, helped: Mapping[str, int] | None = None) -> pd.DataFrame:
     """The waiting students in order: `student`, their latest `question` and `recent` outcomes.
 
-    It follows from the log alone, so it is the same after a reload and in every tab.
+    `helped` says how many answers a student had given when the teacher came, which wipes the
+    slate. Nothing else is remembered, so the queue is the same after a reload and in every tab.
     """
     outcomes: defaultdict[str, list[int]] = defaultdict(list)
     waiting: dict[str, str] = {}
     lesson = current_lesson(log)[["student", "question", "correct"]]
-    for student, question, correct in lesson.to_numpy():
+    lesson["number"] = log.answers.groupby("student").cumcount() + 1
+    for student, question, correct, number in lesson.to_numpy():
+        if helped and number <= helped.get(student, 0):
+            continue
         recent = outcomes[student]
         recent.append(correct)
         if recent[-2:] == [1, 1]:

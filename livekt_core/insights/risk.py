@@ -14,7 +14,7 @@ from livekt_core.models import Reading
 ENOUGH_ANSWERS = 5
 STUCK_TRIES = 10
 COMMON_QUESTIONS = 12
-LATELY = 10  # answers
+LATELY = 25  # answers
 _BELOW_THE_CLASS = 0.10
 
 
@@ -25,7 +25,7 @@ class Flag(StrEnum):
     STUCK = "stuck"
     INACTIVE = "inactive"
     TOO_LITTLE_EVIDENCE = "too_little_evidence"
-    BELOW_AVERAGE = "below_average"  # no state: it fills the "see first" list when few are flagged
+    BEHIND_LATELY = "behind_lately"  # no state: it fills the "see first" list when few are flagged
 
     @property
     def label(self) -> str:
@@ -33,12 +33,27 @@ class Flag(StrEnum):
 
 
 RULES = {
-    Flag.LIKELY_TO_MISS: "Under a 50% chance on the common questions, "
-    "and at least 10 points below the middle of the class.",
-    Flag.STUCK: "Ten tries at a skill without three right in a row, "
-    "or at an untagged question without getting it right.",
-    Flag.INACTIVE: "Since their last answer, most of their section has worked on two more days.",
-    Flag.TOO_LITTLE_EVIDENCE: "Fewer than five answers, so the chance is mostly the class's.",
+    Flag.LIKELY_TO_MISS: (
+        "Under a 50% chance on the common questions, 10 points or more below the middle of the"
+        " class, and behind classmates lately."
+    ),
+    Flag.STUCK: (
+        "Ten tries at a recent skill without three right in a row, or at an untagged question"
+        " without getting it right."
+    ),
+    Flag.INACTIVE: (
+        "Since their last answer, most of their section has worked on two more days. Today's date"
+        " plays no part."
+    ),
+    Flag.TOO_LITTLE_EVIDENCE: "Fewer than five answers, so their chances mostly reflect the class.",
+}
+# The flags that can put a student on the "see first" list, most pressing first, and what each adds
+# to their concern. Without it, an able student who is away or stuck would never get there.
+_PRECEDENCE = {
+    Flag.INACTIVE: 0.25,
+    Flag.LIKELY_TO_MISS: 0.05,
+    Flag.STUCK: 0.05,
+    Flag.BEHIND_LATELY: 0.0,
 }
 
 
@@ -48,11 +63,11 @@ def common_questions(log: Log, leave_out: Collection[str] = ()) -> pd.DataFrame:
     Every student is ranked on these same ones, whatever they happen to be working on.
     """
     tries = first_tries(log.answers).rename_axis("row").reset_index()
-    tries = tries[~tries["question"].isin(leave_out) | tries["question"].isin(leave_out).all()]
+    if not (left_out := tries["question"].isin(leave_out)).all():
+        tries = tries[~left_out]
     seen = tries.groupby("question", sort=False)["row"].agg(students="size", when="median")
-    widespread = seen["students"].clip(upper=seen["students"].max() / 2)
-    ranked = seen.assign(widespread=widespread).sort_values(["widespread", "when"], ascending=False)
-    skills = question_skills(log)[ranked.index[:COMMON_QUESTIONS][::-1]]
+    widespread = seen[2 * seen["students"] >= seen["students"].max()]
+    skills = question_skills(log)[widespread.sort_values("when").index[-COMMON_QUESTIONS:]]
     return skills.rename("skill").rename_axis("question").reset_index()
 
 
@@ -61,6 +76,8 @@ def assess(log: Log, reading: Reading, common: pd.DataFrame) -> pd.DataFrame:
 
     - `chance`: the mean over the `common` questions
     - `answers`, `right`: counts
+    - `concern`: how far behind the class they are, as the mean of three gaps: in that chance,
+      in their latest answers, and in all their answers
     - a column per `Flag`: one sentence of evidence where it applies, and empty where it does not
     """
     students = log.roster.index
@@ -69,16 +86,22 @@ def assess(log: Log, reading: Reading, common: pd.DataFrame) -> pd.DataFrame:
     counts = log.answers.groupby("student")["correct"].agg(answers="size", right="sum")
     table = table.join(counts.reindex(students, fill_value=0).astype(int))
 
+    # The forecast and the record must agree, so that every flag has evidence a teacher can check.
     judged = table["answers"] >= ENOUGH_ANSWERS
-    middle = table.loc[judged, "chance"].median()
-    behind = judged & (table["chance"] < 0.5) & (table["chance"] <= middle - _BELOW_THE_CLASS)
-    recent = _recent_results(log)
+    answers = log.answers.assign(usual=usual_results(log))
+    overall = _record(answers).reindex(students)
+    recent = _record(answers.groupby("student").tail(LATELY)).reindex(students)
+    below_middle = table.loc[judged, "chance"].median() - table["chance"]
+    table["concern"] = (below_middle + recent["shortfall"] + overall["shortfall"]) / 3
+    behind = judged & (recent["usual"].round() > recent["right"]) & (table["concern"] > 0)
+    likely = behind & (table["chance"].round(2) < 0.5) & (below_middle >= _BELOW_THE_CLASS)
+
     evidence = {
-        Flag.LIKELY_TO_MISS: recent[table.index[behind]],
+        Flag.LIKELY_TO_MISS: _against_classmates(recent[likely]),
         Flag.STUCK: _stuck(log),
         Flag.INACTIVE: _inactive(log),
         Flag.TOO_LITTLE_EVIDENCE: table.loc[~judged, "answers"].map(_few_answers),
-        Flag.BELOW_AVERAGE: recent[table.index[judged & ~behind & (table["chance"] < middle)]],
+        Flag.BEHIND_LATELY: _against_classmates(recent[behind & ~likely]),
     }
     for flag, sentences in evidence.items():
         table[flag] = sentences.astype("str").reindex(students, fill_value="")
@@ -88,41 +111,43 @@ def assess(log: Log, reading: Reading, common: pd.DataFrame) -> pd.DataFrame:
 def see_first(
     assessed: pd.DataFrame, dealt_with: Collection[tuple[str, str]] = (), count: int = 5
 ) -> pd.DataFrame:
-    """Up to `count` students to see: `student`, `flag`, `evidence` and `chance`.
+    """Up to `count` students to see, the greatest concern first: `student`, `flag`, `evidence`.
 
-    Flags come in the order of `Flag`, and the lowest chance first within each. A student who is
-    away cannot be seen today, so they wait under "inactive". `dealt_with` holds the pairs of
-    student and flag that the teacher has marked.
+    Each appears under their most pressing flag. `dealt_with` holds the pairs of student and flag
+    that the teacher has marked; a student marked under that flag is left out.
     """
-    marked = {student for student, _ in dealt_with}
-    away = assessed[Flag.INACTIVE] != ""
-    chosen: dict[str, tuple[str, Flag, str, float]] = {}
-    for flag in (Flag.LIKELY_TO_MISS, Flag.STUCK, Flag.INACTIVE, Flag.BELOW_AVERAGE):
-        rows = assessed[(assessed[flag] != "") & (away == (flag is Flag.INACTIVE))]
-        for student, evidence, chance in zip(rows.index, rows[flag], rows["chance"], strict=True):
-            done = (student, flag) in dealt_with or (
-                flag is Flag.BELOW_AVERAGE and student in marked
-            )
-            if not done:
-                chosen.setdefault(student, (student, flag, evidence, chance))
-    columns = ["student", "flag", "evidence", "chance"]
-    return pd.DataFrame(list(chosen.values())[:count], columns=columns, dtype=object)
+    raised = assessed[list(_PRECEDENCE)] != ""
+    listed = assessed[raised.any(axis="columns")]
+    flags = raised.loc[listed.index].idxmax(axis="columns")
+    priority = listed["concern"] + flags.map(_PRECEDENCE).astype(float)
+    rows = [
+        (student, Flag(flags[student]), listed.at[student, flags[student]])
+        for student in priority.sort_values(ascending=False, kind="stable").index
+        if (student, flags[student]) not in dealt_with
+    ]
+    return pd.DataFrame(rows[:count], columns=["student", "flag", "evidence"], dtype=object)
 
 
-def _recent_results(log: Log) -> pd.Series:
-    latest = log.answers.assign(usual=usual_results(log)).groupby("student").tail(LATELY)
-    tally = latest.groupby("student").agg(
+def _record(answers: pd.DataFrame) -> pd.DataFrame:
+    """Each student's `tries`, how many were `right`, how many is `usual`, and the `shortfall`."""
+    record = answers.groupby("student").agg(
         right=("correct", "sum"), tries=("correct", "size"), usual=("usual", "sum")
     )
+    # A few imagined ordinary answers keep a short unlucky run from outranking a long record.
+    return record.assign(shortfall=(record["usual"] - record["right"]) / (record["tries"] + 3))
+
+
+def _against_classmates(record: pd.DataFrame) -> pd.Series:
     sentences = [
-        f"Right on {right} of their last {tries} answers, where classmates get about {usual:.0f}."
-        for right, tries, usual in tally.itertuples(index=False)
+        f"Right on {right:.0f} of their last {tries:.0f} answers, where classmates get about"
+        f" {usual:.0f}."
+        for right, tries, usual, _ in record.itertuples(index=False)
     ]
-    return pd.Series(sentences, index=tally.index, dtype="str")
+    return pd.Series(sentences, index=record.index, dtype="str")
 
 
 def _stuck(log: Log) -> pd.Series:
-    """Evidence about the latest skill, or untagged question, that each stuck student is stuck on."""
+    """Evidence on the latest skill, or untagged question, that each stuck student is stuck on."""
     skills = skill_records(log)
     skills = skills[(skills["tries"] >= STUCK_TRIES) & ~skills["had_run"]]
     untagged = log.answers[log.answers["skill"] == ""].rename_axis("row").reset_index()
@@ -131,13 +156,16 @@ def _stuck(log: Log) -> pd.Series:
     )
     questions = questions[(questions["tries"] >= STUCK_TRIES) & (questions["right"] == 0)]
     found = [
-        (latest, student, f"{tries} tries at {skill}: {right} right, but never three in a row.")
+        (latest, student, f"{tries} tries at {skill} without three right in a row ({right} right).")
         for student, skill, tries, right, latest, _ in skills.reset_index().to_numpy()
     ] + [
         (latest, student, f"{tries} tries at {question}, none of them right.")
         for student, question, tries, _, latest in questions.reset_index().to_numpy()
     ]
-    return pd.Series({student: sentence for _, student, sentence in sorted(found)}, dtype="str")
+    # A skill left behind weeks ago is a matter for reteaching, not for today's lesson.
+    current = log.answers.groupby("student").tail(LATELY).index
+    sentences = {student: why for latest, student, why in sorted(found) if latest in current}
+    return pd.Series(sentences, dtype="str")
 
 
 def _inactive(log: Log) -> pd.Series:

@@ -37,7 +37,7 @@ def risk_table(
         "Section": classroom.log.roster["section"],
         "Flags": flags,
         "Common questions": assessed["chance"].clip(0.01, 0.99),
-        "Next": list(map(wording.step, forecast["question"], forecast["skill"])),
+        "Next": list(map(wording.brief_step, forecast["question"], forecast["skill"])),
         "Chance on next": forecast["chance"].clip(0.01, 0.99),
         "Trend": classroom.trends["trend"].reindex(assessed.index, fill_value=""),
         "Answers": assessed["answers"],

@@ -38,7 +38,7 @@ class Reteach:
 
 
 def skill_chances(log: Log, reading: Reading, skills: Sequence[str]) -> pd.DataFrame:
-    """`student`, `skill`, the `chance` on a new question of it, and the `tries` and `right` so far."""
+    """`student`, `skill`, the `chance` on a new question, and the `tries` and `right` so far."""
     asked = pd.DataFrame({"question": NEW_QUESTION, "skill": list(skills)})
     queries = every_pair(log.roster.index, asked)
     table = queries[["student", "skill"]].assign(chance=reading.predict(queries) if skills else 0.0)
@@ -89,7 +89,7 @@ def practice_candidates(
     skills: Collection[str],
     leave_out: Collection[str] = (),
 ) -> pd.DataFrame:
-    """The questions on `skills` that a student could practise: `question`, `skill`, `chance`, `tried`.
+    """What a student could practise on `skills`: `question`, `skill`, `chance` and `tried`.
 
     With no skills, any question will do. One that the student last got right is not suggested.
     """
@@ -111,5 +111,7 @@ def practice_candidates(
 def nearest(
     candidates: pd.DataFrame, target: float = DEFAULT_TARGET, count: int = 5
 ) -> pd.DataFrame:
-    """The candidates whose chance is nearest the `target`, nearest first."""
-    return candidates.loc[(candidates["chance"] - target).abs().nsmallest(count).index]
+    """The candidates nearest the `target`, nearest first, with every skill's nearest among them."""
+    ranked = candidates.loc[(candidates["chance"] - target).abs().sort_values(kind="stable").index]
+    chosen = ranked.duplicated("skill").sort_values(kind="stable").index[:count]
+    return ranked[ranked.index.isin(chosen)]

@@ -56,7 +56,7 @@ def skill_records(log: Log) -> pd.DataFrame:
 
 
 def every_pair(students: Iterable[str], asked: pd.DataFrame) -> pd.DataFrame:
-    """Queries that put each `question` and `skill` of `asked` to each student, student by student."""
+    """Queries that put each `question` and `skill` of `asked` to each student in turn."""
     ids = np.repeat(np.array(list(students), dtype=object), len(asked))
     tiled = asked.iloc[np.arange(len(ids)) % max(len(asked), 1)]
     queries = {"student": ids, **{name: tiled[name].to_numpy() for name in ("question", "skill")}}

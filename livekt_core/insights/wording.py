@@ -31,6 +31,13 @@ def step(question: str, skill: str) -> str:
     return f"a new question on {listed(split_skills(skill))}" if skill else "a new question"
 
 
+def brief_step(question: str, skill: str) -> str:
+    """`step` for a narrow column."""
+    if question != NEW_QUESTION:
+        return question
+    return f"New: {listed(split_skills(skill))}" if skill else "A new question"
+
+
 def age(seconds: float) -> str:
     for unit, length in {"day": 86400, "hour": 3600, "minute": 60}.items():
         if seconds >= length:

@@ -15,7 +15,7 @@ TREND_LABELS = {
     trend.SLIPPING: "↘ Slipping",
     trend.UNKNOWN: "",
 }
-_ROWS_IN_VIEW = 15
+_ROWS_IN_VIEW, _ROW_HEIGHT = 16, 33
 
 
 def see_first(
@@ -24,8 +24,8 @@ def see_first(
     with st.container(gap=None, key="see-first"):
         st.subheader("See first")
         listed = risk.see_first(assessed, standing)
-        for student, flag, evidence, _ in listed.itertuples(index=False):
-            with _row("first", student, flag):
+        for student, flag, evidence in listed.itertuples(index=False):
+            with widgets.row("first", student, flag):
                 widgets.student_button(student, names[student])
                 markup.show("common.finding", flag, evidence)
                 mark_buttons(classroom, student, flag, verdict=None)
@@ -33,7 +33,8 @@ def see_first(
         return
     if (assessed[Flag.TOO_LITTLE_EVIDENCE] != "").all():
         st.info(
-            f"It is too early to say: nobody has {risk.ENOUGH_ANSWERS} answers yet. The chances below will firm up as you add results."
+            f"It is too early to say: nobody has {risk.ENOUGH_ANSWERS} answers yet. The chances"
+            " below will firm up as you add results."
         )
         links.link("add_results")
     else:
@@ -51,7 +52,7 @@ def marked(classroom: Classroom, assessed: pd.DataFrame, names: pd.Series, stand
         return
     with st.expander(f"Marked seen or wrong ({len(raised)})", key="marked"), st.container(gap=None):
         for student, flag, verdict in raised:
-            with _row("marked", student, flag):
+            with widgets.row("marked", student, flag):
                 markup.show("pupil.marked", names[student], flag, verdict)
                 mark_buttons(classroom, student, flag, verdict)
 
@@ -62,7 +63,7 @@ def flags_of(classroom: Classroom, student: str) -> None:
         for flag in risk.RULES:
             if evidence := row[flag]:
                 verdict = standing.get((student, flag))
-                with _row("own", student, flag):
+                with widgets.row("own", student, flag):
                     markup.show("common.finding", flag, evidence, verdict)
                     mark_buttons(classroom, student, flag, verdict)
 
@@ -118,11 +119,12 @@ def everyone(classroom: Classroom, table: pd.DataFrame) -> None:
         on_select=opened,
         selection_mode="single-cell",
         hide_index=True,
-        height=35 * min(len(shown), _ROWS_IN_VIEW) + 38,
+        row_height=_ROW_HEIGHT,
+        height=_ROW_HEIGHT * (min(len(shown), _ROWS_IN_VIEW) + 1) + 2,
         placeholder="",
         alt="Every pupil's flags, chances and trend",
         column_config={
-            "Pupil": column.TextColumn(width=130, pinned=True),
+            "Pupil": column.TextColumn(width=130),
             "Section": column.TextColumn(width=60),
             "Flags": column.TextColumn(width=135),
             "Common questions": column.ProgressColumn(
@@ -142,17 +144,7 @@ def everyone(classroom: Classroom, table: pd.DataFrame) -> None:
     )
     common = classroom.common["question"].tolist()
     st.caption(
-        "Click a pupil to open them, or a heading to sort. Pupils are ranked on the same "
-        f"{wording.counted(len(common), 'common question')}, so working ahead on a hard one counts against nobody: "
-        f"{text.markdown(wording.listed(common))}."
-    )
-
-
-def _row(*identity: str) -> st.delta_generator.DeltaGenerator:
-    return st.container(
-        horizontal=True,
-        wrap=False,
-        vertical_alignment="center",
-        gap="xsmall",
-        key=widgets.key_for("row", *identity),
+        "Click a pupil to open them, or a heading to sort. Pupils are ranked on the same"
+        f" {wording.counted(len(common), 'common question')}, so working ahead on a hard one counts"
+        f" against nobody: {text.markdown(wording.listed(common))}."
     )

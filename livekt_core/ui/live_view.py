@@ -8,10 +8,11 @@ import streamlit as st
 from livekt_core.errors import ModelError
 from livekt_core.insights import help_queue, wording
 from livekt_core.insights.classroom import Classroom
-from livekt_core.ui import markup, session, text, widgets
+from livekt_core.ui import marks, markup, session, text, widgets
 
 _SECONDS_A_STEP = 1
 _STEPS_A_LESSON = 40
+_QUEUE_FLAG = "help_queue"
 _LONGEST_QUEUE = 12
 _LARGEST_BOARD = 120
 
@@ -23,10 +24,12 @@ class _Player:
     moment: Classroom | None = None
 
 
-def lesson(classroom: Classroom) -> None:
+def lesson(classroom: Classroom, is_live: bool = False) -> None:
     """The help queue and everyone's next step, as `classroom` stands."""
     log, names = classroom.log, session.names(classroom.log)
-    forecast, queue = classroom.forecast(), help_queue.help_queue(log)
+    visits = [mark for mark in marks.every_mark() if is_live and mark.flag == _QUEUE_FLAG]
+    queue = help_queue.help_queue(log, {mark.student: mark.answers_seen for mark in visits})
+    forecast = classroom.forecast()
     answers = help_queue.current_lesson(log)
     working = names[names.index.isin(answers["student"])]
     figures = [
@@ -40,8 +43,16 @@ def lesson(classroom: Classroom) -> None:
     st.subheader("Help queue")
     if queue.empty:
         st.success("Nobody is waiting.")
-    else:
-        markup.show("live.queue", queue.head(_LONGEST_QUEUE), names, forecast, wording.step)
+    with st.container(gap=None, key="help-queue"):
+        for student, question, recent in queue.head(_LONGEST_QUEUE).itertuples(index=False):
+            *step, chance = forecast.loc[student]
+            with widgets.row("waiting", student):
+                widgets.student_button(student, names[student])
+                markup.show("live.waiting", recent, question, wording.brief_step(*step), chance)
+                if is_live:
+                    helped = (log, student, _QUEUE_FLAG, marks.SEEN)
+                    key = widgets.key_for("helped", student)
+                    st.button("Helped", key=key, on_click=marks.mark, args=helped, size="small")
     behind = (
         f" {len(queue) - _LONGEST_QUEUE} more are waiting behind these."
         if len(queue) > _LONGEST_QUEUE
@@ -54,7 +65,7 @@ def lesson(classroom: Classroom) -> None:
         found = widgets.matching(working, widgets.search_box()).head(_LARGEST_BOARD)
         st.caption(f"Showing {widgets.count_of(len(found), len(working), 'pupil')}.")
         working = found
-    markup.show("live.board", forecast.loc[working.index].assign(name=working), wording.step)
+    markup.show("live.board", forecast.loc[working.index].assign(name=working), wording.brief_step)
 
 
 def replay(classroom: Classroom) -> None:

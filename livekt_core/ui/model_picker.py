@@ -31,7 +31,8 @@ def models() -> None:
             _in_use(entry) if entry is in_use and entry.is_ready else _offer(entry)
         except ModelError as error:
             st.error(
-                f"{text.markdown(error)}\n\nThe model has not been changed: it is still {in_use.title}."
+                f"{text.markdown(error)}\n\nThe model has not been changed: it is still"
+                f" {in_use.title}."
             )
 
 
@@ -49,7 +50,8 @@ def _offer(entry: Entry) -> None:
             _use(entry)
         return
     st.caption(
-        "It is not on this computer yet. Only the model is downloaded: nothing about your pupils is sent."
+        "It is not on this computer yet. Only the model is downloaded: nothing about your pupils is"
+        " sent."
     )
     download = st.button(
         f"Download and use {entry.title}", type="primary", icon=":material/download:"

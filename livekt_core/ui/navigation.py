@@ -53,7 +53,7 @@ def _sidebar() -> None:
         label_visibility="collapsed",
     )
     for group in (links.TEACHING, links.HOUSEKEEPING):
-        with st.container(gap="xxsmall"):
+        with st.container(gap="xsmall"):
             for page in group:
                 links.link(page)
 

@@ -110,9 +110,9 @@ def whole_class(classroom: Classroom, names: pd.Series) -> None:
 
     shares = session.cached(("attention map", session.tab().section), work_out)
     st.caption(
-        "Each row is a pupil, and a darker square is a classmate who got more of the attention, over "
-        f"{wording.counted(len(asked), 'common question')}. Pupils whom the model links sit together, so dark "
-        "blocks are groups. Point at a square for names and its share."
+        "Each row is a pupil, and a darker square is a classmate who got more of the attention,"
+        f" over {wording.counted(len(asked), 'common question')}. Pupils whom the model links sit"
+        " together, so dark blocks are groups. Point at a square for names and its share."
         + (
             f" Only the {_LARGEST_MAP} most active pupils are shown."
             if (answers > 0).sum() > _LARGEST_MAP

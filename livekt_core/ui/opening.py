@@ -40,7 +40,8 @@ def _footer(classroom: Classroom) -> None:
     parts = [f"Predictions by {model.title}, on {str(model.device).upper()}", entry.attribution]
     if classroom.context:
         parts.append(
-            f"with {wording.counted(len(classroom.context), 'other class', 'other classes')} as context"
+            f"with {wording.counted(len(classroom.context), 'other class', 'other classes')} as"
+            " context"
         )
     st.sidebar.caption(text.markdown(" · ".join(filter(None, parts))))
     if model.notice:

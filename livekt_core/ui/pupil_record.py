@@ -37,9 +37,11 @@ def buttons(log: Log, student: str, name: str) -> None:
                 ).encode(),
                 "pupil-record.json",
                 disabled=hiding,
-                help="It names the pupil, so show names first."
-                if hiding
-                else "For a data request: every detail, answer and mark in this class.",
+                help=(
+                    "It names the pupil, so show names first."
+                    if hiding
+                    else "For a data request: every detail, answer and mark in this class."
+                ),
             )
             if st.button("Erase this pupil", icon=":material/delete:"):
                 _erase(class_id, student, name)
@@ -66,7 +68,8 @@ def _erase(class_id: int, student: str, name: str) -> None:
         "nobody's neighbour. This cannot be undone."
     )
     st.caption(
-        "Your own files, downloads and backups are not changed. Adding a file that still has this pupil would bring them back."
+        "Your own files, downloads and backups are not changed. Adding a file that still has this"
+        " pupil would bring them back."
     )
     try:
         places = {class_id: student}

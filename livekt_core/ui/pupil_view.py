@@ -88,7 +88,8 @@ def practice(classroom: Classroom, student: str) -> None:
     )
     if candidates.empty:
         st.info(
-            "Nothing is left to suggest: they have already got these questions right. Time for new ones."
+            "Nothing is left to suggest: they have already got these questions right. Time for new"
+            " ones."
         )
     else:
         markup.show(

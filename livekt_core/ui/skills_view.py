@@ -19,8 +19,8 @@ _MOST_MAP_ROWS = 60
 def key_warnings(classroom: Classroom) -> None:
     suspects = classroom.questions.loc[classroom.suspect_questions]
     lines = [
-        f"**Check the answer key of {text.markdown(question)}.** Only {strong:.0%} of the strongest "
-        f"pupils got it right, against {weak:.0%} of the weakest."
+        f"**Check the answer key of {text.markdown(question)}.** Only {strong:.0%} of the strongest"
+        f" pupils got it right, against {weak:.0%} of the weakest."
         for question, strong, weak in suspects[["strong", "weak"]].head(_MOST_WARNINGS).itertuples()
     ]
     if len(suspects) > len(lines):
@@ -41,15 +41,18 @@ def reteach(classroom: Classroom, names: pd.Series) -> None:
         )
     elif not lessons:
         st.success(
-            "Nothing needs reteaching: everyone has at least an even chance on the skills they have practised."
+            "Nothing needs reteaching: everyone has at least an even chance on the skills they have"
+            " practised."
         )
     else:
         for lesson in lessons[:_MOST_LESSONS]:
             with st.container(border=True):
                 markup.show("skills.reteach", lesson, names, _MOST_GROUPS)
         st.caption(
-            f"The widest need comes first ({widgets.count_of(min(len(lessons), _MOST_LESSONS), len(lessons), 'skill')}). "
-            f"A possible helper has at least a {CAN_HELP_FROM:.0%} chance, and has been right more often than not."
+            "The widest need comes first"
+            f" ({widgets.count_of(min(len(lessons), _MOST_LESSONS), len(lessons), 'skill')}). A"
+            f" possible helper has at least a {CAN_HELP_FROM:.0%} chance, and has been right more"
+            " often than not."
         )
         widgets.csv_button("Download all groups", _groups_table(lessons, names), "groups.csv")
 
@@ -65,8 +68,8 @@ def skill_map(classroom: Classroom, names: pd.Series) -> None:
     chances = _chances(classroom, found)
     order = chances.groupby("student")["chance"].mean().nsmallest(_MOST_MAP_ROWS).index
     st.caption(
-        "Each pupil's chance on a new question, lowest first; blank where they have not tried the skill. "
-        f"Showing {widgets.count_of(len(order), len(names), 'pupil')}"
+        "Each pupil's chance on a new question, lowest first; blank where they have not tried the"
+        f" skill. Showing {widgets.count_of(len(order), len(names), 'pupil')}"
         + (f" and the {MOST_SKILLS} latest skills." if len(classroom.skills) > MOST_SKILLS else ".")
     )
     charts.show(charts.skill_map(chances, names[order]), alt="Each pupil's chance on each skill")
@@ -102,9 +105,10 @@ def questions(classroom: Classroom, _names: pd.Series) -> None:
         },
     )
     st.caption(
-        "First tries by the whole class, hardest first. Discrimination says whether a question tells pupils apart: "
-        "above 0.2 is good, and below 0 means that pupils who do well elsewhere miss it more. "
-        f"It is shown once {ENOUGH_STUDENTS} pupils have tried the question."
+        "First tries by the whole class, hardest first. Discrimination says whether a question"
+        " tells pupils apart: above 0.2 is good, and below 0 means that pupils who do well"
+        f" elsewhere miss it more. It is shown once {ENOUGH_STUDENTS} pupils have tried the"
+        " question."
     )
 
 

@@ -17,7 +17,10 @@ WATCHED = "watched"
 SAMPLES = {
     "maths_class": (
         "Year 8 maths",
-        "30 pupils over six weeks. Some are struggling, one has stopped coming, and one question has a wrong key.",
+        (
+            "30 pupils over six weeks. Some are struggling, one has stopped coming, and one"
+            " question has a wrong key."
+        ),
     ),
     "quiz": ("Science quiz", "26 pupils and 16 questions: what one lesson's results can tell you."),
     "contest": (

@@ -6,7 +6,7 @@ import re
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # After unescaping, Streamlit still makes links, emoji and arrows of plain text. An empty
 # directive, which shows nothing, keeps the two halves of each such pattern apart.
-_JOINS = re.compile(r"(?<=\\[:@.<>~-])(?=\S)")
+_JOINS = re.compile(r"(?<=\\[:@<>~-])(?=\S)|(?<=www\\\.)", re.IGNORECASE)
 _NOTHING = ":red[]"
 
 

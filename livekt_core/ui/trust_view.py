@@ -18,29 +18,39 @@ def verdict(classroom: Classroom) -> bool:
     entry = session.model_entry()
     ours = _replayed(classroom, entry)
     right = int(ours["correct"].sum())
-    checked = f"{wording.counted(len(ours), 'answer')} from {wording.counted(ours['student'].nunique(), 'pupil')}"
+    checked = (
+        f"{wording.counted(len(ours), 'answer')} from"
+        f" {wording.counted(ours['student'].nunique(), 'pupil')}"
+    )
     if replay.is_thin(ours):
         st.info(
-            f"**It is too early to tell.** There {'is' if len(ours) == 1 else 'are'} {checked} to check against, {right} of them right. "
-            f"A fair test needs {replay.ENOUGH_STUDENTS} pupils, {replay.ENOUGH_OF_EACH_OUTCOME} right answers and as many misses. "
-            "Until then, take the chances as a rough guide."
+            f"**It is too early to tell.** There {'is' if len(ours) == 1 else 'are'} {checked} to"
+            f" check against, {right} of them right. A fair test needs {replay.ENOUGH_STUDENTS}"
+            f" pupils, {replay.ENOUGH_OF_EACH_OUTCOME} right answers and as many misses. Until"
+            " then, take the chances as a rough guide."
         )
         links.link("add_results")
         return False
 
     lead = session.cached("lead", lambda: replay.lead(ours, _replayed(classroom, BASELINE)))
-    figures = f"Over {checked}, it put {abs(100 * lead.value):.1f} {'more' if lead.value >= 0 else 'fewer'} pairs in 100 in order"
+    figures = (
+        f"Over {checked}, it put {abs(100 * lead.value):.1f}"
+        f" {'more' if lead.value >= 0 else 'fewer'} pairs in 100 in order"
+    )
     if lead.low > 0:
         st.success(
-            f"**On this class, {entry.title} predicts better than percent correct.** {figures}, which is more than luck."
+            f"**On this class, {entry.title} predicts better than percent correct.** {figures},"
+            " which is more than luck."
         )
     elif lead.high < 0:
         st.warning(
-            f"**On this class, {entry.title} predicts worse than percent correct.** {figures}, so lean on your gradebook."
+            f"**On this class, {entry.title} predicts worse than percent correct.** {figures}, so"
+            " lean on your gradebook."
         )
     else:
         st.info(
-            f"**On this class, {entry.title} and percent correct do about as well.** {figures}, which could be luck."
+            f"**On this class, {entry.title} and percent correct do about as well.** {figures},"
+            " which could be luck."
         )
     return True
 
@@ -57,7 +67,7 @@ def models(classroom: Classroom) -> None:
         "interval. Each pupil's first answer is not counted."
     )
     others = [entry for entry in comparable_models() if entry not in first]
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="center"):
         for entry in others:
             try:
                 done = session.is_cached(("replay", entry.name))
@@ -81,8 +91,9 @@ def calibration(classroom: Classroom) -> None:
             charts.calibration(bins), alt="The share of right answers at each predicted chance"
         )
     note.markdown(
-        "Each point is a batch of answers that were given about the same chance.\n\n"
-        "On the dotted line, the chances came true. **Below** it they were too hopeful, and **above** it too gloomy."
+        "Each point is a batch of answers that were given about the same chance.\n\nOn the dotted"
+        " line, the chances came true. **Below** it they were too hopeful, and **above** it too"
+        " gloomy."
     )
 
 
@@ -91,7 +102,8 @@ def fairness(classroom: Classroom) -> None:
     columns = [column for column in ("section", "group") if roster[column].any()]
     if not columns:
         st.info(
-            "Give pupils a section or a group, in your file or under Manage class, to compare how the model treats each."
+            "Give pupils a section or a group, in your file or under Manage class, to compare how"
+            " the model treats each."
         )
         return
     column = st.segmented_control(
@@ -106,12 +118,13 @@ def fairness(classroom: Classroom) -> None:
         markup.show("trust.groups", cards)
     if hidden:
         st.info(
-            f"{wording.counted(hidden, column)} with fewer than {replay.SMALLEST_GROUP} pupils {'is' if hidden == 1 else 'are'} "
-            "hidden: the figures would be unreliable, and could point to individuals."
+            f"{wording.counted(hidden, column)} with fewer than {replay.SMALLEST_GROUP} pupils"
+            f" {'is' if hidden == 1 else 'are'} hidden: the figures would be unreliable, and could"
+            " point to individuals."
         )
     st.caption(
-        "The model never sees sections or groups. Look for a group that is expected to do much worse "
-        "than it did, or whose ranges do not overlap the others'."
+        "The model never sees sections or groups. Look for a group that is expected to do much"
+        " worse than it did, or whose ranges do not overlap the others'."
     )
 
 

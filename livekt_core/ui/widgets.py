@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from livekt_core.insights import wording
 from livekt_core.insights.classroom import Classroom, Target
@@ -29,10 +30,8 @@ def choose(
     for option, shown in options.items():
         seen[shown] += 1
         by_label[shown if seen[shown] == 1 else f"{shown} ({seen[shown]})"] = option
-    key = f"choose {label}"
-    current = next((shown for shown, option in by_label.items() if option == chosen), None)
-    if st.session_state.get(key, ...) != current:
-        st.session_state[key] = current
+    key = style.pop("key", f"choose {label}")
+    st.session_state[key] = next((shown for shown, one in by_label.items() if one == chosen), None)
 
     def changed() -> None:
         if (picked := st.session_state[key]) in by_label:
@@ -90,6 +89,14 @@ def matching(names: pd.Series, search: str) -> pd.Series:
 def key_for(kind: str, *identity: Hashable) -> str:
     """A widget key. Keys reach the browser, so it must not spell out a student's id."""
     return f"{kind}-{hash(identity):x}"
+
+
+def row(*identity: str) -> DeltaGenerator:
+    """One line of a list, with a rule above it."""
+    key = key_for("row", *identity)
+    return st.container(
+        horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall", key=key
+    )
 
 
 def open_student(student: str) -> None:

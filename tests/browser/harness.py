@@ -1,4 +1,4 @@
-"""Starts the dashboard and drives it as a teacher would. The benchmark and screenshots use it too."""
+"""Starts the dashboard and drives it as a teacher would, for tests, timings and screenshots."""
 
 import os
 import shutil
@@ -10,7 +10,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-PATIENCE_MS = 90_000  # a first page may wait for torch to load on a busy computer
+PATIENCE_MS = 40_000  # a first page may wait for torch to load on a busy computer
 expect.set_options(timeout=PATIENCE_MS)
 
 # Counts the script's finished runs, from the state that Streamlit shows on its root element.

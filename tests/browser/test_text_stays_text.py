@@ -1,0 +1,79 @@
+"""Names, questions, skills and sections that try to be markup, on every page and download."""
+
+import csv
+import io
+
+import pandas as pd
+from playwright.sync_api import expect
+
+from livekt_core.importing import read_file
+from livekt_core.store import Store
+
+CLASS = "# <u>8B</u> $x$ :tada:"
+WEAKEST = "**Al** :smile: a -> b -- c a@example.org"
+NAMES = [
+    WEAKEST,
+    "![x](/x.png)",
+    "<i>Bo</i> &amp;",
+    "=1+1",
+    "שרה 🦊",
+    "007",
+    "www.example.org",
+    '"O\'Neil"',
+    ":red[Cy]",
+    "+44",
+    "@me",
+    "-1",
+]
+SKILL = "=<a href='/x'>S</a>"
+SECTION = "<s>_A_</s>"
+QUESTIONS = [f"<img src=x> http://example.org/{number} `c`" for number in range(12)]
+MARKUP = "img, i, u, s, em, del, .katex, a[href*=example], a[href='/x'], svg a"
+
+
+def test_users_text_is_shown_literally_and_is_inert_in_downloads(serve, visit):
+    rows = [
+        (name, question, SKILL, int((rank > number) != (number == 5)), SECTION)
+        for number, question in enumerate(QUESTIONS)
+        for rank, name in enumerate(NAMES)
+    ]
+    table = pd.DataFrame(rows, columns=["student", "question", "skill", "correct", "section"])
+    Store().add_as_class(CLASS, [read_file(table)])
+    tab = visit(serve())
+
+    def shows(*texts):
+        for text in texts:
+            expect(tab.main.get_by_text(text).filter(visible=True).first).to_be_visible()
+        expect(tab.main.locator(MARKUP)).to_have_count(0)
+
+    shows(CLASS, *NAMES[:3], QUESTIONS[0])
+    downloads = [tab.download("Download table")]
+    tab.open("Pupil")
+    tab.choose("Pupil", "=1+1")
+    shows("=1+1", SECTION, SKILL)
+    tab.main.locator(".scatterlayer .point").first.hover(force=True)
+    expect(tab.main.locator(".hovertext")).to_contain_text(QUESTIONS[0])
+    downloads.append(tab.download("Their answers"))
+    report = tab.download("Report for parents")
+    tab.open("Neighbours")
+    shows("=1+1", SKILL, QUESTIONS[0])
+    tab.click("Whole class", role="tab")
+    shows(*NAMES[1:])
+    tab.open("Skills and questions")
+    shows(SKILL, SECTION, f"Check the answer key of {QUESTIONS[5]}")
+    downloads.append(tab.download("Download all groups"))
+    tab.click("Pupil by skill", role="tab")
+    shows(SKILL, *NAMES[1:])
+    tab.open("Live")
+    shows(*NAMES)
+    tab.open("Can I trust it?")
+    shows(SECTION)
+
+    for download in downloads:
+        cells = [cell for row in csv.reader(io.StringIO(download)) for cell in row]
+        assert "'=1+1" in cells
+        assert not [cell for cell in cells if cell.startswith(tuple("=+-@"))]
+    tab.page.set_content(report)
+    expect(tab.page.get_by_text(CLASS)).to_be_visible()
+    expect(tab.page.get_by_role("rowheader", name=SKILL)).to_be_visible()
+    expect(tab.page.locator(MARKUP)).to_have_count(0)

@@ -1,0 +1,57 @@
+import numpy as np
+from hypothesis import example, given, settings
+
+from livekt_core import read_log
+from livekt_core.insights import skills
+from livekt_core.insights.classroom import Classroom
+from livekt_core.insights.names import display_names
+from livekt_core.insights.risk import Flag, see_first
+from livekt_core.insights.risk_table import risk_table
+from livekt_core.models import load_model
+from livekt_core.paths import APP_ROOT
+from sample_data import simulate
+from tests.insights.helpers import log_of, small_logs
+
+SAMPLES = APP_ROOT / "sample_data"
+
+
+def test_the_samples_are_what_their_script_makes():
+    for make in (simulate.maths_class, simulate.quiz, simulate.contest):
+        assert (SAMPLES / f"{make.__name__}.csv").read_text() == make().to_csv(
+            index=False, lineterminator="\n"
+        )
+
+
+def test_the_maths_sample_tells_the_story_that_its_readme_promises():
+    classroom = Classroom(read_log(SAMPLES / "maths_class.csv"), load_model())
+    assessed = classroom.assessed
+    assert "Finn Gallagher" in see_first(assessed)["student"].tolist()
+    assert classroom.trends.at["Maya Haddad", "trend"] == "Slipping"
+    assert "Solving equations" in assessed.at["Jonas Weber", Flag.STUCK]
+    assert assessed.index[assessed[Flag.INACTIVE] != ""].tolist() == ["Rosa Mendes"]
+    assert assessed.index[assessed[Flag.TOO_LITTLE_EVIDENCE] != ""].tolist() == ["Arlo Nash"]
+    assert classroom.suspect_questions == [simulate.MISKEYED]
+
+
+def test_taking_over_an_earlier_reading_changes_no_chance():
+    log, model = read_log(SAMPLES / "quiz.csv"), load_model()
+    earlier = Classroom(log.first(200), model)
+    before = earlier.forecast()["chance"]
+    later = Classroom(log, model, earlier=earlier)
+    np.testing.assert_allclose(
+        later.forecast()["chance"], Classroom(log, model).forecast()["chance"], atol=1e-5
+    )
+    np.testing.assert_allclose(earlier.forecast()["chance"], before, atol=1e-5)
+
+
+@settings(max_examples=12)
+@given(small_logs)
+@example(log_of([("ann", "q1", "", 1)], {"absent": {"name": "Abe"}}))
+def test_any_class_gets_a_whole_table(log):
+    classroom = Classroom(log, load_model())
+    table = risk_table(classroom, display_names(log), {}, classroom.forecast())
+    assert set(table.index) == set(log.roster.index)
+    assert table.notna().all(axis=None)
+    assert table["Chance on next"].between(0, 1).all()
+    for lesson in skills.what_to_reteach(classroom.skill_chances, log.roster["section"]):
+        assert 0 < lesson.in_need <= lesson.tried

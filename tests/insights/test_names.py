@@ -1,0 +1,25 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from livekt_core.insights.names import display_names
+from tests.insights.helpers import log_of
+
+
+def named(names, hidden=False):
+    roster = {student: {"name": name} for student, name in names.items()}
+    return display_names(log_of([], roster), hidden)
+
+
+def test_names_sort_as_a_register_does_and_namesakes_are_told_apart():
+    labels = named({"1": "Zoe", "2": "Sam", "3": "Sam", "4": "Émile", "10": "", "9": ""})
+    assert labels.tolist() == ["9", "10", "Émile", "Sam (2)", "Sam (3)", "Zoe"]
+
+
+@settings(max_examples=20)
+@given(st.sets(st.text(min_size=1), min_size=1, max_size=40).map(sorted))
+def test_aliases_differ_hold_no_name_and_stay_when_someone_joins(students):
+    names = dict.fromkeys(students, "Sam")
+    aliases = named(names, hidden=True)
+    assert aliases.is_unique
+    assert aliases.str.fullmatch(r"Pupil \d{3}").all()
+    assert named(names | {"newcomer": "Abe"}, hidden=True)[aliases.index].equals(aliases)

@@ -1,0 +1,5 @@
+"""What AppTest runs. Beside pages/, it would skip app.py after the first run."""
+
+from livekt_core.ui.navigation import main
+
+main()

@@ -1,0 +1,215 @@
+"""The teaching pages without a browser: thin data, marks, context and failing models."""
+
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from livekt_core.errors import ModelError
+from livekt_core.importing import read_file
+from livekt_core.models import MODELS, load_model
+from livekt_core.models.weights import Weights
+from livekt_core.paths import APP_ROOT
+from livekt_core.store import Store
+from livekt_core.ui import links
+from tests.insights.helpers import run_of
+from tests.models.tiny_checkpoints import tiny_tabicl
+
+QUIZ = pd.read_csv(APP_ROOT / "sample_data" / "quiz.csv")
+VIEWS = [
+    *((page, {}) for page in links.TEACHING),
+    ("neighbours", {"neighbours-tab": "Whole class"}),
+    ("skills", {"skills-tab": "Pupil by skill"}),
+    ("skills", {"skills-tab": "Questions"}),
+]
+
+
+def table_of(rows):
+    return pd.DataFrame(rows, columns=["student", "question", "skill", "correct"])
+
+
+def save(table, name="8B"):
+    return Store().add_as_class(name, [read_file(table)])[0].id
+
+
+def start(**address):
+    app = AppTest.from_file(Path(__file__).with_name("entry.py"), default_timeout=120)
+    app.query_params.update(address)
+    return app.run()
+
+
+def show(app, page, state=()):
+    app.switch_page(f"../../pages/{page}.py")
+    for key, value in dict(state).items():
+        app.session_state[key] = value
+    assert not app.run().exception
+    return app
+
+
+def words(app):
+    """Everything on the page but its charts."""
+    kinds = ["html", "markdown", "caption", "info", "success", "warning", "error"]
+    texts = [element.proto.body for kind in kinds for element in app.get(kind)]
+    texts += [button.label for button in app.button]
+    texts += [option for box in app.selectbox for option in box.options]
+    return " ".join(texts + [table.value.to_csv() for table in app.dataframe])
+
+
+def press(app, label):
+    next(button for button in app.button if button.label == label).click().run()
+    assert not app.exception
+
+
+def listed_first(app):
+    return [button.label for button in app.button if (button.key or "").startswith("open-")]
+
+
+def test_with_no_class_every_page_offers_the_samples_and_one_click_opens_one():
+    app = start()
+    for page in reversed(links.TEACHING):
+        assert "Add your results" in words(show(app, page))
+    press(app, "Open Science quiz")
+    assert "Simulated pupils" in words(app)
+    assert len(app.dataframe[0].value) == 26
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [("Ann", "q1", "", 1)],
+        [row for name in ("Ann", "Bob", "Cy") for row in run_of(name, "111111", "Add~~Share")],
+        [*run_of("1", "000000"), *run_of("2", "000000", first=7)],
+    ],
+    ids=["one answer", "all right", "nothing in common"],
+)
+def test_thin_data_fills_every_page_and_earns_no_verdict(rows):
+    class_id = save(table_of(rows))
+    app = start(**{"class": str(class_id)})
+    for page, state in VIEWS:
+        assert not show(app, page, state).error
+        assert "nan" not in words(app).lower().split()
+    assert "too early to tell" in words(show(app, "trust"))
+
+
+def test_a_student_without_answers_has_a_page_and_neighbours():
+    save(pd.DataFrame({"Name": ["Ann", "Bob", "Ned"], "Q1": [1, 0, None], "Q2": [1, 1, None]}))
+    app = show(start(), "pupil")
+    app.selectbox(key="choose Pupil").select("Ned").run()
+    assert "no answers yet" in words(app)
+    assert "<bdi>Ned</bdi> has a" in words(show(app, "neighbours"))
+
+
+def test_an_empty_class_says_what_to_do():
+    Store().create_class("Next year")
+    assert "This class is empty" in words(start())
+
+
+def test_a_damaged_store_says_so_and_the_samples_still_open():
+    path = Store().path
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(b"not a database" * 100)
+    app = start(**{"class": "quiz"})
+    assert app.error
+    assert len(app.dataframe[0].value) == 26
+
+
+def test_a_mark_is_remembered_until_it_is_undone_or_outdated():
+    class_id = save(QUIZ)
+    app = start()
+    first = listed_first(app)[0]
+    press(app, "Wrong")
+    app = start()
+    assert first not in listed_first(app)
+    press(app, "Undo")
+    press(app, "Seen")
+    assert first not in listed_first(app)
+
+    Store().add(class_id, [read_file(table_of(run_of(first, "0" * 10, first=100)))])
+    assert listed_first(app.run())[0] == first
+
+
+def test_search_and_section_narrow_the_table_and_the_chosen_question_is_named():
+    app = start(**{"class": "maths_class"})
+    app.selectbox(key="choose Section").select("8A").run()
+    assert set(app.dataframe[0].value["Section"]) == {"8A"}
+    app.text_input(key="search False").input("okaf").run()
+    app.selectbox(key="choose Predict").select("Place value 3").run()
+    assert app.dataframe[0].value[["Pupil", "Next"]].to_numpy().tolist() == [
+        ["Amara Okafor", "Place value 3"]
+    ]
+
+
+def test_hidden_names_reach_the_browser_on_no_page():
+    app = start(**{"class": "quiz", "names": "hidden"})
+    for page, state in VIEWS:
+        show(app, page, state)
+        sent = words(app) + " ".join(str(getattr(element, "proto", "")) for element in app.main)
+        assert not [name for name in QUIZ["student"].unique() if name in sent]
+
+
+def test_pupils_of_another_class_are_neighbours_without_names():
+    last_year = save(QUIZ, "Last year")
+    this_year = save(QUIZ[QUIZ["question"] == "Q1"].head(1).assign(student="Ann"))
+    app = show(start(**{"class": str(this_year)}), "model")
+    app.checkbox[0].check().run()
+    assert Store().context_classes(this_year) == [last_year]
+
+    page = words(show(start(**{"class": str(this_year)}), "neighbours"))
+    assert "1 other class as context" in page
+    assert "Other class, pupil 1" in page
+    assert not [name for name in QUIZ["student"].unique() if name in page]
+
+
+def test_the_replay_steps_back_through_the_class():
+    app = show(start(**{"class": "quiz"}), "live")
+    app.slider[0].set_value(10).run()
+    press(app, "Step")
+    assert "Answer 11 of 416" in words(app)
+    assert '<p class="big">11</p>' in words(app)
+
+
+def test_a_model_that_fails_says_why_and_shows_no_chances(monkeypatch):
+    def fail(_log):
+        raise ModelError("It ran out of memory.")
+
+    monkeypatch.setattr(load_model(), "read", fail)
+    app = start(**{"class": "quiz"})
+    assert "LiveKT could not run" in app.error[0].value
+    assert "out of memory" in app.error[0].value
+    assert not app.dataframe
+
+
+def test_a_model_is_never_downloaded_unasked_and_a_failed_download_changes_nothing(monkeypatch):
+    attempts = []
+
+    def refuse(*_, **__):
+        attempts.append(1)
+        raise ModelError("The network refused")
+
+    monkeypatch.setattr(Weights, "download", refuse)
+    app = start(**{"class": "quiz", "model": "tabicl"})
+    assert "not on this computer" in app.error[0].value
+    assert not attempts
+    press(app, "Go back to LiveKT")
+
+    show(app, "model").radio[0].set_value("tabpfn").run()
+    assert "Built with PriorLabs-TabPFN" in words(app)
+    press(app, "Download and use TabPFN v2")
+    assert "The network refused" in app.error[0].value
+    assert "Predictions by LiveKT" in words(show(app, "class_view"))
+
+
+def test_another_model_can_be_picked_from_a_file_and_compared(tmp_path):
+    app = show(start(**{"class": "quiz"}), "model")
+    app.radio[0].set_value("tabicl").run()
+    app.main.text_input[0].input(str(tiny_tabicl(tmp_path)))
+    press(app, "Use this file")
+    assert MODELS["tabicl"].is_ready
+    assert "Predictions by TabICL" in words(show(app, "neighbours"))
+
+    press(show(app, "trust"), "Replay with TabICL")
+    press(app, "Compare with LiveKT")
+    assert all(
+        f"<th>{title}</th>" in words(app) for title in ("TabICL", "LiveKT", "Percent correct")
+    )
