@@ -87,8 +87,9 @@ class _Scrubber:
 
     def __init__(self, names: set[str], codes: set[str], files: Iterable[PlacedFile]) -> None:
         spellings = [_WORD.findall(text) for text in names | codes]
-        lettered = [words for words in spellings if len(words) > 1 and words[0].isalpha()]
-        whole = [turned for words in lettered for turned in _rotations(words)]
+        whole = [
+            turned for words in filter(_is_full_name, spellings) for turned in _rotations(words)
+        ]
         whole += [_WORD.findall(code) for code in codes if "@" in code]
         parts = [[word] for name in names for word in _WORD.findall(name) if len(word) > 2]
         parts += [words for words in spellings if len("".join(words)) > 2 or _is_ideographic(words)]
@@ -167,6 +168,11 @@ def _without(file: PlacedFile, students: set[str]) -> PlacedFile:
         questions=[file.questions[number] for number in questions],
         answers=answers,
     )
+
+
+def _is_full_name(words: list[str]) -> bool:
+    """Unlike the id "p_3", which would be found in the question "P3"."""
+    return sum(word.isalpha() for word in words) > 1
 
 
 def _rotations(words: list[str]) -> list[list[str]]:

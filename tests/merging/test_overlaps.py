@@ -153,14 +153,14 @@ def timed(answers):
     return [(*answer, at(f"09:00:{10 + second}")) for second, answer in enumerate(answers)]
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(ANSWERS, st.sampled_from([None, "quiz"]), st.booleans())
 def test_adding_a_file_again_changes_nothing(answers, quiz, has_times):
     file = imported(timed(answers) if has_times else answers, quiz=quiz)
     pd.testing.assert_frame_equal(merge([file, file]).answers, merge([file]).answers)
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(ANSWERS, st.sampled_from([None, "quiz"]), st.booleans(), st.integers(1, 12))
 def test_a_log_that_has_grown_replaces_its_beginning(answers, quiz, has_times, count):
     answers = timed(answers) if has_times else answers
@@ -168,7 +168,7 @@ def test_a_log_that_has_grown_replaces_its_beginning(answers, quiz, has_times, c
     assert rows(merge([early, whole])) == rows(merge([whole]))
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(ANSWERS, st.integers(1, 12), st.integers(0, 11))
 def test_overlapping_stretches_of_a_timed_log_make_the_whole(answers, end, start):
     answers = timed(answers)

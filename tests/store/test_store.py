@@ -1,3 +1,4 @@
+import io
 import os
 import stat
 
@@ -5,6 +6,7 @@ import pandas as pd
 import pytest
 
 from livekt_core.errors import LogError
+from livekt_core.importing import export_csv, read_file
 from livekt_core.importing.merging import gradebook, merge
 from livekt_core.importing.merging.records import Corrections, Placement
 from livekt_core.store import FlagMark, MergedStudent, Store, StoreError
@@ -173,6 +175,29 @@ def test_what_the_teacher_added_survives_later_imports(store, class_id):
     assert store.flag_marks(class_id) == [FlagMark("Al", "stuck", "seen", 2)]
     store.mark_flag(class_id, "Al", "stuck", None, 2)
     assert store.flag_marks(class_id) == []
+
+
+def test_a_name_that_the_teacher_typed_is_recognised_in_later_files(store, class_id):
+    store.add(class_id, [QUIZ])
+    store.edit_students(class_id, {"Al": {"name": "Alma Brandt"}})
+    later = grid("Ratio", {"Brandt, Alma": "1"})
+    assert store.preview(class_id, [later]).files[0].matches == {"Brandt, Alma": "Al"}
+
+
+def test_a_nickname_is_guessed_only_where_it_fits_one_student(store, class_id):
+    store.add(class_id, [grid("A", dict.fromkeys(["Ilsa Varnholt", "Sam Lee", "Sam Oke"], "1"))])
+    game = grid("B", dict.fromkeys(["ilsa_v", "Sam", "sam.oke7", "xx"], "1"))
+    (outcome,) = store.preview(class_id, [game]).files
+    assert outcome.guesses == {"ilsa_v": "Ilsa Varnholt", "sam.oke7": "Sam Oke"}
+    assert set(outcome.matches.values()) == {None}
+
+
+def test_a_classes_own_export_adds_nothing_to_it(store, class_id):
+    for file in (QUIZ, KAHOOT, imported([("Bo", "p", 0.5, "2026-03-09 09:00:01")])):
+        store.add(class_id, [file])
+        store.edit_students(class_id, {"Al": {"name": "Alma Brandt"}})
+        export = read_file(io.StringIO(export_csv(store.load(class_id))), name="export.csv")
+        assert counts(store.preview(class_id, [export]))[:2] == (0, 0)
 
 
 def test_tags_for_questions_that_have_changed_are_refused_whole(store, class_id):

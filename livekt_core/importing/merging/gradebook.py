@@ -166,9 +166,8 @@ class Gradebook:
             old = self._answers[self._in_sitting(placement.sitting)]
             old = old[np.isin(old["question"], new["question"])]
             same_title = any(file.folded_title == earlier.folded_title for earlier in files)
-            same_questions = worded or (has_ids and not placement.quiz)
             likeness = compare(old, new)
-            if likeness.is_same_sitting(same_title=same_title, same_questions=same_questions):
+            if likeness.is_same_sitting(same_title=same_title, same_questions=worded or has_ids):
                 repeated[placement] = likeness.agreed
             elif not has_ids and files and labels == _labels(files):
                 other_students = not np.isin(new["student"], old["student"]).any()
@@ -182,9 +181,11 @@ class Gradebook:
         """Each sitting that `file` might repeat, and then all at once, as a term's export would."""
         sittings = self.sittings_like(file)
         yield from sittings.items()
+        every = {Placement(earlier.quiz, earlier.sitting) for earlier in self.files}
         quizzes = [placement.quiz for placement in sittings]
         for quiz in dict.fromkeys([*quizzes, ""]):
-            if quizzes.count(quiz) > 1 or not (quiz or file.title):
+            spans_class = not (quiz or file.title) and every != set(sittings)
+            if quizzes.count(quiz) > 1 or spans_class:
                 yield Placement(quiz, ANY_SITTING), []
 
     def _in_sitting(self, sitting: int | None) -> np.ndarray:

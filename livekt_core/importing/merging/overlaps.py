@@ -19,13 +19,8 @@ def pair_up(old: np.ndarray, new: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     Two attempts are the same if student, question and time are. Where several are alike, the
     first pairs with the first and the second with the second, so real repeats stay.
     """
-    keys = np.stack(
-        [
-            np.concatenate([old["student"], new["student"]]),
-            np.concatenate([old["question"], new["question"]]),
-            _comparable_times(old["time"], new["time"]),
-        ]
-    )
+    cells = [(side["student"].astype("i8") << 32) | side["question"] for side in (old, new)]
+    keys = np.stack([np.concatenate(cells), _comparable_times(old["time"], new["time"])])
     # The sort is stable, so each run of equal keys has its old attempts and then its new ones.
     order = np.lexsort(keys)
     keys = keys[:, order]

@@ -14,6 +14,7 @@ from livekt_core.errors import LogError
 from livekt_core.importing import Choices, Imported, read_file
 from livekt_core.importing.merging.names import fold_title
 from livekt_core.importing.merging.records import Corrections, Placement
+from livekt_core.store import ImportSummary, SavedClass, Store
 
 
 @dataclass(eq=False)
@@ -63,6 +64,7 @@ class Batch:
     class_id: int | None = None
     class_was_chosen: bool = False
     suggested_for: list[Imported] = field(default_factory=list)
+    _preview: tuple[object, ImportSummary] | None = None
 
     @property
     def readable(self) -> dict[Imported, Draft]:
@@ -71,6 +73,14 @@ class Batch:
     @property
     def corrections(self) -> list[Corrections]:
         return [draft.corrections for draft in self.readable.values()]
+
+    def preview(self, store: Store, target: SavedClass | None) -> ImportSummary:
+        """Worked out afresh only when something has changed, since a large file takes a while."""
+        files = list(self.readable)
+        inputs = (target, files, self.corrections)
+        if not self._preview or self._preview[0] != inputs:
+            self._preview = inputs, store.preview(self.class_id, files, self.corrections)
+        return self._preview[1]
 
     def aim_at(self, class_id: int | None, chosen: bool = True) -> None:
         if class_id != self.class_id:

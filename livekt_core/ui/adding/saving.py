@@ -43,8 +43,10 @@ def controls(batch: Batch) -> ImportSummary:
         )
     pass_mark = _pass_mark(files, target)
     if clicked:
-        _save(batch, target, name, pass_mark)
-    return session.store().preview(batch.class_id, files, batch.corrections)
+        with st.spinner("Saving…"):
+            _save(batch, target, name, pass_mark)
+    with st.spinner("Comparing with the class…"):
+        return batch.preview(session.store(), target)
 
 
 def _likeliest_class(files: Sequence[Imported], class_ids: Sequence[int]) -> int | None:
@@ -95,5 +97,5 @@ def _save(batch: Batch, target: SavedClass | None, name: str, pass_mark: float) 
     del st.session_state["batch"]
     session.open_class(target.id)
     changed = f" and changed {summary.updated:,}" if summary.updated else ""
-    st.toast(f"Saved {counted(summary.new, 'new answer')}{changed}.", icon=":material/check:")
+    st.session_state["announcement"] = f"Saved {counted(summary.new, 'new answer')}{changed}."
     links.go(links.HOME)

@@ -1,0 +1,50 @@
+"""From a dropped file to a saved class, with text that tries to be markup."""
+
+from playwright.sync_api import expect
+
+from livekt_core.store import Store
+
+CLASS = "**8B** <b>x</b> :tada:"
+FILE = "_quiz_ [a](b) `c`.csv"
+NAMES = ["![x](http://127.0.0.1:9/x.png)", "<i>Bo</i> www.example.org 🦊", "=Cy שרה"]
+
+
+def drop(tab, name, lines):
+    file = {"name": name, "mimeType": "text/csv", "buffer": "\n".join(lines).encode()}
+    tab.main.locator("input[type=file]").set_input_files(file)
+    expect(tab.main.get_by_text("Preview")).to_be_visible()
+
+
+def shows_literally(tab, *texts):
+    for text in texts:
+        expect(tab.main.get_by_text(text).filter(visible=True).first).to_be_visible()
+    expect(tab.main.locator("img, i, em, a[href*=example]")).to_have_count(0)
+
+
+def test_a_class_is_saved_edited_and_still_there_after_a_reload(serve, visit):
+    tab = visit(serve(), "add_results")
+    drop(tab, FILE, ["Name,Q1,Q2", f"{NAMES[2]},-,-", f"{NAMES[0]},1,0", f"{NAMES[1]},0,1"])
+    shows_literally(tab, f"{FILE} · Grid of marks")
+    tab.main.get_by_label("Name of the class").fill(CLASS)
+    tab.main.get_by_role("button", name="Save and open the class").click()
+    expect(tab.main.get_by_role("heading", name=CLASS)).to_be_visible()
+
+    tab.open("Add results")
+    shows_literally(tab, f"Recently added to {CLASS}", FILE)
+    drop(tab, "second.csv", ["Name,Q1,Q2", f"{NAMES[0]},1,1", f"{NAMES[1]},0,0"])
+    tab.click("Who is who", role="radio")
+    shows_literally(tab, *NAMES[:2])
+
+    tab.open("Manage class")
+    shows_literally(tab, CLASS, f"No answers yet: {NAMES[2]}")
+    tab.main.get_by_test_id("stDataFrame").first.click(position={"x": 60, "y": 50})
+    tab.page.keyboard.press("Enter")
+    tab.page.locator("#portal textarea").fill("Al Brandt")
+    tab.main.get_by_role("button", name="Save changes").first.click()
+    expect(tab.page.get_by_text("Saved changes to 1 pupil")).to_be_visible()
+
+    tab.reload()
+    shows_literally(tab, CLASS)
+    assert "Al Brandt" in set(Store().load(Store().classes()[0].id).roster["name"])
+    tab.main.get_by_role("tab", name="Settings and export").click()
+    assert "'=Cy" in tab.download("Export the class")

@@ -1,0 +1,210 @@
+import io
+
+import pytest
+from openpyxl import Workbook
+
+from livekt_core.importing import export_csv, read_file, template_csv
+from livekt_core.store import Store, StoreError
+from tests.merging.files import rows
+from tests.ui.housekeeping import click, labelled, open_page, saved_class, shown
+
+QUIZ = "Pupil,Q1,Q2,Q3\nIlsa Varnholt,1,0,1\nTobin Oke,0,1,1\nMirela Quast,1,1,0\n"
+REGRADED = QUIZ.replace("Tobin Oke,0", "Tobin Oke,1")
+OTHER_CLASS = "Pupil,Q1,Q2\nAl Brandt,1,0\nBo Chen,0,1\n"
+
+
+def drop(app, **files):
+    uploads = [(f"{name}.csv", text.encode(), "text/csv") for name, text in files.items()]
+    return app.file_uploader[0].set_value(uploads).run()
+
+
+def page_with(class_id=None, **files):
+    return drop(open_page("add_results", class_id), **files)
+
+
+def save(app):
+    app.button(key="save").click().run()
+    assert not app.exception
+    return Store().load(Store().last_open())
+
+
+def test_one_click_saves_a_file_and_opens_its_class():
+    app = page_with(quiz=QUIZ + "Total,2,2,2\n")
+    assert "Grid of marks · 3 pupils · 3 questions · 9 answers" in shown(app)
+    assert list(app.dataframe[0].value.loc["Tobin Oke"]) == ["✗", "✓", "✓"]
+    app.segmented_control[0].set_value("left out").run()
+    assert list(app.dataframe[0].value["Row"]) == [5]
+    assert Store().classes() == []
+
+    assert len(save(app).answers) == 9
+    assert [saved.name for saved in Store().classes()] == ["My class"]
+    assert "See first" in shown(app)
+
+
+def test_files_go_to_the_class_that_has_their_pupils():
+    theirs, other = saved_class("8B", QUIZ), saved_class("9C", OTHER_CLASS)
+    app = page_with(other, ratio=QUIZ)
+    assert labelled(app.selectbox, "Add to").value == "8B"
+    assert len(save(app).answers) == len(Store().load(theirs).answers) == 18
+
+
+def test_strangers_start_a_new_class_unless_the_teacher_says_otherwise():
+    app = page_with(saved_class("8B", QUIZ), ratio=OTHER_CLASS)
+    assert labelled(app.selectbox, "Add to").value == "A new class"
+    labelled(app.selectbox, "Add to").select("8B").run()
+    assert "2 pupils new to the class" in shown(app)
+    assert len(save(app).roster) == 5
+
+
+@pytest.mark.parametrize(
+    ("verdict", "answers", "questions"),
+    [("A newer export of quiz", 9, 3), ("Another attempt at quiz", 18, 3), ("A new quiz", 18, 6)],
+)
+def test_the_judgement_is_shown_and_can_be_changed(verdict, answers, questions):
+    app = page_with(saved_class("8B", QUIZ), **{"quiz (1)": REGRADED})
+    assert labelled(app.selectbox, "This file is").value == "A newer export of quiz"
+    assert "changes 1" in shown(app)
+    labelled(app.selectbox, "This file is").select(verdict).run()
+    assert labelled(app.selectbox, "This file is").value == verdict
+    log = save(app)
+    assert (len(log.answers), log.answers["question"].nunique()) == (answers, questions)
+
+
+def test_a_second_download_wins_whichever_way_round_it_is_dropped():
+    log = save(page_with(**{"quiz (1)": REGRADED, "quiz": QUIZ}))
+    assert ("Tobin Oke", "Q1", 1) in rows(log)
+    assert len(log.answers) == 9
+
+
+def test_a_quiz_can_be_given_a_name():
+    app = page_with(saved_class("8B", QUIZ), export_17=QUIZ)
+    labelled(app.text_input, "Name of the quiz").input("Ratio").run()
+    assert "Ratio: Q1" in set(save(app).answers["question"])
+
+
+def test_nicknames_are_matched_only_when_the_teacher_agrees():
+    kahoot = "Pupil,Q1,Q2\nilsa_v,1,0\nTob,0,1\nx_dragon,1,1\n"
+    app = page_with(saved_class("8B", QUIZ), game=kahoot)
+    assert "3 pupils new" in shown(app)
+    assert "ilsa_v is Ilsa Varnholt; Tob is Tobin Oke" in shown(app)
+    click(app, "Yes, match them").segmented_control[0].set_value("students").run()
+    labelled(app.selectbox, "x_dragon").select("Mirela Quast").run()
+    assert save(app).answers["student"].value_counts().tolist() == [5, 5, 5]
+
+
+def choose_columns(app):
+    labelled(app.radio, "Each row is").set_value("One answer").run()
+    for role, header in {"Pupil": "aaa", "Question": "bbb", "Result": "ccc"}.items():
+        labelled(app.selectbox, role).select(header).run()
+
+
+REFUSALS = {
+    "key": (
+        "Pupil,Q1,Q2,Q3\nAl Brandt,A,B,C\nBo Chen,B,B,A\n",
+        lambda app: app.text_input[0].input("abc").run(),
+        [1, 0, 1, 1, 1, 0],
+    ),
+    "blanks": (
+        "Pupil,Q1,Q2\nAl Brandt,✓,\nBo Chen,,✓\n",
+        lambda app: app.radio[0].set_value("wrong").run(),
+        [1, 0, 0, 1],
+    ),
+    "right": (
+        "student,question,correct\nAl,p,0\nAl,q,2\nBo,p,1\n",
+        lambda app: app.multiselect[0].select("2").run(),
+        [0, 1, 0],
+    ),
+    "day_first": (
+        "student,question,correct,time\nAl,p,1,03/04/2026\nBo,p,0,04/03/2026\n",
+        lambda app: app.radio[0].set_value(True).run(),
+        [0, 1],
+    ),
+    "full_marks": (
+        "Pupil,Q1,Q2\nAl Brandt,4,2\nBo Chen,3,4\n",
+        lambda app: app.number_input[0].set_value(4).run(),
+        [1, 0, 0, 1],
+    ),
+    "columns": ("aaa,bbb,ccc\n11,7,1\n11,8,0\n12,7,1\n", choose_columns, [1, 0, 1]),
+}
+
+
+@pytest.mark.parametrize("choice", REFUSALS)
+def test_a_refusal_is_resolved_on_the_page(choice):
+    content, answer, expected = REFUSALS[choice]
+    app = page_with(results=content)
+    assert app.session_state["batch"].drafts[0].reading.choice == choice
+    assert labelled(app.button, "Read the file").disabled
+    answer(app)
+    assert list(save(click(app, "Read the file")).answers["correct"]) == expected
+
+
+def test_a_workbook_with_two_quizzes_asks_for_the_sheet(tmp_path):
+    book = Workbook()
+    for sheet, content in ((book.active, QUIZ), (book.create_sheet("9C"), OTHER_CLASS)):
+        for line in content.splitlines():
+            sheet.append(line.split(","))
+    book.save(tmp_path / "book.xlsx")
+    app = open_page("add_results")
+    app.file_uploader[0].upload("book.xlsx", (tmp_path / "book.xlsx").read_bytes()).run()
+    labelled(app.selectbox, "Sheet").select("9C").run()
+    assert len(save(click(app, "Read the file")).answers) == 4
+
+
+def test_a_file_that_was_read_can_be_read_differently_and_back():
+    app = page_with(quiz=QUIZ.replace("Oke,0", "Oke,"))
+    app.segmented_control[0].set_value("misread").run()
+    labelled(app.selectbox, "What was misread?").select("What an empty cell means").run()
+    app.radio[0].set_value("wrong").run()
+    assert "9 answers" in shown(click(app, "Read it again"))
+    assert "8 answers" in shown(click(app, "Forget my choices for this file"))
+
+
+def test_an_unreadable_file_is_explained_and_does_not_hold_up_the_rest():
+    app = page_with(empty="\n", quiz=QUIZ)
+    assert "The file is empty" in shown(app)
+    assert app.button(key="save").label.startswith("Save 1 of 2 files")
+    assert len(save(app).answers) == 9
+
+
+def test_many_part_marks_bring_up_the_pass_mark():
+    assert not page_with(quiz=QUIZ).number_input
+    app = page_with(template=template_csv())
+    assert "20% of these answers have part marks" in shown(app)
+    app.number_input[0].set_value(50).run()
+    assert ("Second pupil", "Q3", 1) in rows(save(app))
+
+
+def test_an_export_comes_back_as_the_same_class():
+    class_id = saved_class("8B", template_csv())
+    Store().add(class_id, [read_file(io.StringIO(QUIZ), name="quiz.csv")], pass_mark=0.5)
+    original = Store().load(class_id)
+    Store().delete_class(class_id)
+    log = save(page_with(export=export_csv(original)))
+    assert log.answers.equals(original.answers)
+    assert log.roster.sort_index().equals(original.roster.sort_index())
+
+
+def test_a_failed_save_says_why_and_keeps_the_files(monkeypatch):
+    def fail(*_):
+        raise StoreError("The disk is full")
+
+    monkeypatch.setattr(Store, "add_as_class", fail)
+    app = page_with(quiz=QUIZ).button(key="save").click().run()
+    assert "The disk is full" in shown(app)
+    assert "9 answers" in shown(app)
+
+
+def test_the_last_import_can_be_undone_from_here():
+    class_id = saved_class("8B", QUIZ)
+    click(click(open_page("add_results", class_id), "Undo"), "Undo the import")
+    assert Store().load(class_id).answers.empty
+
+
+@pytest.mark.parametrize("view", ["preview", "students", "misread"])
+def test_hidden_names_stay_hidden(view):
+    app = open_page("add_results", saved_class("8B", QUIZ), hide_names=True)
+    drop(app, game="Pupil,Q1,Q2\nIlsa,1,0\nTobin Oke,0,1\n")
+    app.segmented_control[0].set_value(view).run()
+    assert "2 pupils" in shown(app)
+    assert "Ilsa" not in shown(app)
+    assert "Tobin" not in shown(app)
