@@ -41,7 +41,7 @@ def read_log(
     or what it was when LiveKT exported the class. The other arguments are those of `Choices`.
     Raises `LogError` with the cause and the remedy.
     """
-    sources = source if isinstance(source, list | tuple) else [source]
+    sources: Sequence[Any] = source if isinstance(source, list | tuple) else [source]
     if not sources:
         raise LogError("There are no files to read. Give at least one.")
     decided = Choices(**choices) if choices else _NO_CHOICES

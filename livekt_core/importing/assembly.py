@@ -110,13 +110,16 @@ def from_columns(
     limits.check(int(answered.sum()), MAX_ANSWERS, "answers")
 
     takes_part = answered.any(axis=1)
+    is_marked = answered.any(axis=0)
+    unmarked = (f"{labels[n]}: no marks, or worth 0" for n in np.flatnonzero(~is_marked))
     left_out = [
-        *table.left_out,
+        *table.noting(unmarked).left_out,
         (table.rows[~named], NO_STUDENT),
         (table.rows[named & ~takes_part], "No graded answer"),
         *(
             (question.column.rows[takes_part & ~answered[:, n]], f"{labels[n]}: no mark")
             for n, question in enumerate(questions)
+            if is_marked[n]
         ),
     ]
     moments = as_moments(times)

@@ -5,13 +5,14 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-NUMBER = r"[-+−]?(?:\d{1,20}(?:[.,]\d{0,30})?|[.,]\d{1,30})(?:[eE]-\d{1,3})?"
+NUMBER = r"[-+−]?(?:\d{1,20}(?:[.,]\d{0,30})?|[.,]\d{1,30})(?:[eE][-+]\d{1,2})?"
 
 _NUMBER = re.compile(NUMBER)
 _FRACTION = re.compile(rf"({NUMBER}) ?(?:/|⁄|out of|of|von|de|sur|su|van) ?({NUMBER})", re.I)
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]"
 )
+_HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _WORD = re.compile(r"[^\W_]+")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
@@ -29,6 +30,11 @@ def tidy_all(texts: list[str]) -> list[str]:
     has_stray_space = " " in whole and any(stray in whole for stray in ("  ", " |", "| "))
     is_tidy = whole.isascii() and whole.isprintable() and not has_stray_space
     return texts if is_tidy else list(map(tidy, texts))
+
+
+def half_width(text: str) -> str:
+    """`text` with the full-width letters, digits and brackets of East Asian keyboards as ASCII."""
+    return text.translate(_HALF_WIDTH)
 
 
 def plain(text: str) -> str:
@@ -57,9 +63,10 @@ def is_number(text: str) -> bool:
 
 def stated_share(text: str) -> float:
     """The share of full marks in a cell like "3/4" or "75%". NaN if it states none."""
-    if text.endswith(("%", "％")):
+    text = half_width(text)
+    if text.endswith("%"):
         return number(text[:-1].strip()) / 100
-    if (fraction := _FRACTION.fullmatch(text.replace("／", "/"))) and number(fraction[2]) > 0:
+    if (fraction := _FRACTION.fullmatch(text)) and number(fraction[2]) > 0:
         return number(fraction[1]) / number(fraction[2])
     return math.nan
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.extensions import ExtensionArray
 
+from livekt_core.importing.cells import half_width
 from livekt_core.importing.table import Column
 from livekt_core.log import SKILL_SEPARATOR, split_skills
 
@@ -53,9 +54,14 @@ class Labels:
 
 
 def one_spelling(texts: list[str]) -> list[str]:
-    """`texts`, where those that differ only in case or apostrophes take the first's spelling."""
+    """`texts`, with the first spelling of those that differ in case, width or apostrophes."""
     whole = "".join(texts)
     if whole.isascii() and whole.lower() == whole:
         return texts
     spellings: dict[str, str] = {}
-    return [spellings.setdefault(text.casefold().replace("’", "'"), text) for text in texts]
+    fold = str.lower if whole.isascii() else _folded
+    return [spellings.setdefault(fold(text), text) for text in texts]
+
+
+def _folded(text: str) -> str:
+    return half_width(text).casefold().replace("’", "'")

@@ -46,7 +46,8 @@ _HALF = _symbols("""
 """)
 _NO_ANSWER = {""} | _symbols("""
     - -- --- – — − ー ? / * abs absent ab away ill sick ex exc excused exempt n/a #n/a na nan
-    null none blank skip skipped missing pending omitted ungraded dns dnf not_attempted
+    null none blank skip skipped missing pending omitted ungraded dns dnf not_attempted did_not_sit
+    did_not_attempt not_taken
     not_answered no_answer unanswered not_graded not_yet_graded requires_grading krank fehlt
     abwesend entschuldigt k.a absente disp nr nn ne ausente aus falta faltou np n/d assente
     ass afwezig afw ziek n.v.t 欠 欠席 休 未 未回答
@@ -113,10 +114,14 @@ def unexplained(texts: Collection[str], known: Mapping[str, float]) -> list[str]
 
 
 def shares(column: Column, known: Mapping[str, float], maximum: float | np.ndarray) -> np.ndarray:
-    """Each row's share: by the legend `known`, or else its number out of `maximum`."""
+    """Each row's share: by the legend `known`, or else its number out of `maximum`.
+
+    A question that is worth nothing has no answers.
+    """
     stated = column.map(lambda text: known.get(text, math.nan))
     points = column.map(lambda text: math.nan if text in known else number(text))
-    return np.where(np.isnan(points), stated, points / np.where(maximum > 0, maximum, math.nan))
+    worth = np.where(maximum > 0, maximum, math.nan)
+    return np.where(np.isnan(points) & (worth > 0), stated, points / worth)
 
 
 def against_key(responses: Column, key: str) -> np.ndarray:

@@ -73,8 +73,10 @@ def find_identity(table: Table, candidates: Sequence[Column], choices: Choices) 
     )
     if "student" in chosen:
         found = Identity(section=found.section, group=found.group)
-    for role in choices.columns.keys() & {"email", "section", "group"}:
-        found = replace(found, **{role: chosen.get(role)})
+    details: dict[str, Any] = {
+        role: chosen.get(role) for role in ("email", "section", "group") if role in choices.columns
+    }
+    found = replace(found, **details)
     if "name" in chosen:
         found = replace(found, names=[chosen["name"]])
     if not student and not found.telling:
@@ -132,7 +134,7 @@ def identify(identity: Identity) -> tuple[Labels, pd.DataFrame]:
     def texts(column: Column | None) -> list[str]:
         return column.texts[first].tolist() if column else [""] * len(first)
 
-    def together(columns: Sequence[Column]) -> list[str]:
+    def together(columns: Sequence[Column | None]) -> list[str]:
         parts = zip(*map(texts, columns or [None]), strict=True)
         return one_spelling([" ".join(filter(None, part)) for part in parts])
 
@@ -188,7 +190,8 @@ def _names(columns: Sequence[Column]) -> list[Column]:
     first, last = find(columns, words.FIRST_NAME), find(columns, words.LAST_NAME)
     if whole and not (first or last):
         # "Name (first)" and "Name (last)"
-        return [column for column in columns if column.stem == whole.stem][:2]
+        after = (one for one in columns if one.position == whole.position + 1)
+        return [whole, *(one for one in after if one.stem == whole.stem and one.key != whole.key)]
     parts = [first or whole, last or whole]
     return [column for column in parts if column]
 

@@ -5,7 +5,7 @@ all cleaning and parsing is done on those.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import PurePath
 from typing import Any, Self
@@ -14,8 +14,20 @@ import numpy as np
 import pandas as pd
 from numpy.typing import DTypeLike
 
-from livekt_core.importing.cells import quoted, shortened, tidy, tidy_all, told_apart, words_in
+from livekt_core.importing.cells import (
+    half_width,
+    plain,
+    quoted,
+    shortened,
+    tidy,
+    tidy_all,
+    told_apart,
+    words_in,
+)
 from livekt_core.importing.choices import ChoiceNeededError
+
+HEADER_AGAIN = "The header again"
+SUMS_UP = "A total or average, not a pupil"
 
 _SAMPLE_SIZE = 200
 
@@ -27,7 +39,7 @@ class Column:
 
     def __init__(self, position: int, header: str, cells: Any, rows: np.ndarray) -> None:
         self.position = position
-        self.header = tidy(header)
+        self.header = half_width(tidy(header))
         self.words = words_in(self.header)
         self.key = "".join(self.words)
         # "Correct (1/0)" and "Alumno(a)" are known by what comes before the brackets.
@@ -96,7 +108,7 @@ class Table:
     above: Sequence[Sequence[str]] = ()
     cover: Sequence[Sequence[str]] = ()
     header_row: int = 1
-    left_out: Sequence[LeftOut] = field(default_factory=tuple)
+    left_out: Sequence[LeftOut] = ()
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -115,7 +127,7 @@ class Table:
 
     def named(self, label: str) -> Column:
         """The column that a teacher chose."""
-        spellings: tuple[Callable[[str], str], ...] = (tidy, lambda text: tidy(text).casefold())
+        spellings: tuple[Callable[[str], str], ...] = (tidy, lambda text: plain(tidy(text)))
         for spelling in spellings:
             for known, column in zip(self.labels, self.columns, strict=True):
                 if spelling(label) in (spelling(known), spelling(column.header)):
@@ -139,6 +151,11 @@ class Table:
         if not rows.any():
             return self
         return replace(self.only(~rows), left_out=(*self.left_out, (self.rows[rows], reason)))
+
+    def noting(self, reasons: Iterable[str]) -> Self:
+        """The table with `reasons` for leaving out whole columns, noted at the header's row."""
+        notes = [(np.array([self.header_row]), reason) for reason in reasons]
+        return replace(self, left_out=(*self.left_out, *notes))
 
     def only(self, rows: np.ndarray) -> Self:
         columns = [

@@ -43,6 +43,11 @@ def is_dated(column: Column) -> bool:
     return column.cells.dtype.kind == "M" or column.mostly(looks_like_date)
 
 
+def is_excel_days(column: Column) -> bool:
+    """Whether `column` may hold dates that have lost their format, such as 46095.54."""
+    return column.mostly(lambda text: _FIRST_EXCEL_DAY <= number(text) <= _LAST_EXCEL_DAY)
+
+
 def looks_like_date(text: str) -> bool:
     return len(text) < 70 and bool(_DATE.search(text))
 
@@ -132,7 +137,7 @@ def _with_spelt_out(
         readings[-1][spelt] = _parse(texts, order, column)
     if len(readings) == 1:
         return readings[0]
-    if not np.array_equal(*(np.argsort(reading, kind="stable") for reading in readings)):
+    if not np.array_equal(readings[0].argsort(kind="stable"), readings[1].argsort(kind="stable")):
         examples = list(dict.fromkeys(match.string.split()[0] for match in numeric))[:4]
         raise ChoiceNeededError(
             f"Dates such as {quoted(examples[:2])} could have the day first or the month first, "

@@ -42,6 +42,8 @@ RESAVES = {
     "empty rows": lambda rows: as_csv([one for row in rows for one in (row, [""] * len(row))]),
     "capitals": lambda rows: as_csv(with_header_in_capitals(rows)),
     "stray spaces": lambda rows: as_csv([[f" {cell} " for cell in row] for row in rows]),
+    "padded with NUL": lambda rows: as_csv([*rows[:-1], [f"{rows[-1][0]}\0", *rows[-1][1:]]]),
+    "a total below": lambda rows: as_csv([*rows, ["Total", "", *["99"] * (len(rows[0]) - 2)]]),
     "xlsx from B2": lambda rows: as_xlsx(shifted(rows)),
 }
 
@@ -112,7 +114,7 @@ def test_what_is_left_out_is_listed_by_row():
         (8, "Q6: no mark"),
         (10, "Q4: no mark"),
         (10, "Q5: no mark"),
-        (12, "An average, not a pupil"),
+        (12, "A total or average, not a pupil"),
     ]
 
 

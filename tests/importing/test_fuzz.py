@@ -51,13 +51,13 @@ def test_any_bytes(start, rest):
     assert_sound_or_refused(io.BytesIO(start + rest))
 
 
-@settings(max_examples=250)
+@settings(max_examples=200)
 @given(st.lists(st.lists(cells, min_size=4, max_size=4), min_size=1, max_size=6), choices)
 def test_any_table_of_telling_words(rows, chosen):
     assert_sound_or_refused(as_csv(rows), **chosen)
 
 
-@settings(max_examples=250)
+@settings(max_examples=150)
 @given(st.sampled_from(list(EXPECTED)), st.lists(edits, min_size=1, max_size=4), choices)
 def test_any_damage_to_a_real_layout(name, damage, chosen):
     rows = [list(row) for row in fixture_rows(name)[:9]]

@@ -95,6 +95,7 @@ def test_other_columns_are_not_questions(header, cells, questions):
         ",2,0,3",
         "Min,0,0,1\nMax,1,1,1",
         "Key: 1 = right,,,",
+        "\nMarked on Monday,,,",
         "Name,Q1,Q2,Q3",
     ],
 )
@@ -152,7 +153,8 @@ def test_marks_without_a_maximum_ask_for_one():
     text = "Name,Q1,Q2\nAna,1,2\nBo,0,4"
     asked = refusal(text)
     assert (asked.choice, asked.options) == ("full_marks", ("Q1", "Q2"))
-    assert scores(text, full_marks=[1, 4]) == scores(text, full_marks={"Q2": 4}) == PARTLY
+    assert scores(text, full_marks=[1, 4]) == PARTLY
+    assert scores(text, full_marks={"Q2": 4, "Q1": 1}) == PARTLY
     assert scores(text, full_marks=4)["Ana"] == [0.25, 0.5]
 
 
@@ -242,6 +244,17 @@ def test_skills(head):
     }
 
 
+def test_responses_and_subtotals_beside_the_marks():
+    assert scores("""
+        Name,Q1,Q1 mark,Q2 answer,Q2 score,Q1-2 total,Q3,Q3 comment
+        Ana,B,1,1,0,1,1,neat
+    """) == {"Ana": [1, 0, 1]}
+
+
+def test_each_class_may_number_its_pupils_from_one():
+    assert scores("ID,Name,Q1,Q2\n1,Ana,1,0\n1,Bo,0,1") == {"Ana": [1, 0], "Bo": [0, 1]}
+
+
 def test_details_of_pupils():
     imported = read("""
         No.,Surname,First name,Class,Group,Q1,Q2
@@ -274,6 +287,14 @@ def test_a_class_goes_question_by_question_and_a_retake_comes_after():
         ("Name,Q1,Q2\nAna,,\nBo,,", "no graded answers"),
         ("Name,Q1,Q2\nAna,1,0\nName,Q3,Q4\nAna,0,1", "second table starts in row 3"),
         ("Name,Quiz,Q1,Q2\nAna,Area,1,0\nAna,Ratio,0,1", "about different things"),
+        ("Name,Q1,Q2\nAna,1,0\nName,Q1,Q2\nAna,0,1", "holds two tables"),
+        ("Name,Q1,Q2,,Name,Q1,Q2\nAna,1,0,,Bo,0,1", "holds two tables"),
+        (",Ana,Bo,Cy\nArea,1,0,1\nRatio,0,0,1", "the rows or the columns"),
+        ("Name,Q1,Q2\nOut of,1,2\nAna,99,0", 'mark 99 in row 3 under "Q1", where full marks are 1'),
+        ("Name,Q1,Q2\nOut of,,2\nAna,1,0", "does not say what full marks are"),
+        ("Name,Q1,Q2\nAna,1,0\nBo,x,1", 'holds "x", first in row 3'),
+        ("Timestamp,Name,Did you revise?\n2026-01-12 09:00,Ana,Yes", "only responses"),
+        ("Name Q1 Q2\nAna 1 0", "single column"),
         ("Ki,Mit,Jó\nAna,1,1\nAna,2,0\nBo,1,1\nBo,2,1", "Choose the columns"),
         ("Name,Q1,Q2\nAna,1,0\nBo,0,5,1", "Row 3 has more cells than the header"),
         ('Name,Q1,Q2\n"Ana,1,0\nBo,0,1', "Line 2 has a quotation mark"),

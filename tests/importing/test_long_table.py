@@ -124,7 +124,7 @@ def test_rows_left_out():
         4: "Not answered or not graded",
         5: "No pupil is named",
         6: "Staff",
-        7: "No question is named",
+        7: "A total or average, not a pupil",
     }
     assert list(imported.students.index) == ["Ana"]
 

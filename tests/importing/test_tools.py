@@ -138,6 +138,7 @@ def test_canvas_analysis_in_spanish_with_a_survey_question():
         Ana Ruiz,7,A,2026-02-12 16:02:27 UTC,4,1.0,sí,0.0,1,1.0
     """)
     assert imported.answers["question"].tolist() == ["701: ¿2+2?"]
+    assert imported.left_out["reason"].tolist() == ["702: ¿Te gustó?: no marks, or worth 0"]
     assert imported.students.loc["7"].tolist() == ["Ana Ruiz", "", "7", "A", ""]
 
 

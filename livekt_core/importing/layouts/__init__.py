@@ -5,6 +5,8 @@ Each is a module with `read(table, choices)`, which returns None for a table of 
 
 from collections.abc import Callable
 
+from livekt_core.errors import LogError
+from livekt_core.importing.assembly import no_graded_answers
 from livekt_core.importing.choices import Choices
 from livekt_core.importing.imported import Imported
 from livekt_core.importing.layouts import (
@@ -47,10 +49,16 @@ LAYOUTS: tuple[Callable[[Table, Choices], Imported | None], ...] = (
 
 def read_table(table: Table, choices: Choices) -> Imported:
     """Read `table` in the layout that the teacher's choices imply, or else the first that fits."""
+    if len(table.columns) == 1:
+        raise LogError(
+            "The file has a single column, so it is no table of results. "
+            "Save it as CSV, with commas, semicolons or tabs between the cells."
+        )
+    if not len(table):
+        raise no_graded_answers()
+    layouts = () if choices.questions else LAYOUTS
     if choices.columns.get("correct"):
         layouts = (judge.read, long_table.read)
-    else:
-        layouts = () if choices.questions else LAYOUTS
     for read in layouts:
         if imported := read(table, choices):
             return imported

@@ -30,6 +30,8 @@ def read(table: Table, choices: Choices) -> Imported | None:
         score=outcomes(correct, choices),
         time=no_times(len(table)),
     )
-    own_number = np.where(order.filled, order.codes, -1 - np.arange(len(table)))
-    attempts, _ = combinations(own_number, user.codes, problem.codes)
-    return from_rows("ASSISTments", table, answers, students, order.map(number), attempts)
+    sequence = order.map(number)
+    # Rows without a number must not all become one answer.
+    own_number = np.where(np.isnan(sequence), -1 - np.arange(len(table)), sequence)
+    attempts, _ = combinations(own_number, student.numbers, answers.question.numbers)
+    return from_rows("ASSISTments", table, answers, students, sequence, attempts)

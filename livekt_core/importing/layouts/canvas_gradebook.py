@@ -40,7 +40,6 @@ def read(table: Table, choices: Choices) -> Imported | None:
     questions = [
         Question(column.header, column, awarded(column, maximum))
         for column, maximum in zip(table.same(assignments), maxima, strict=True)
-        if maximum > 0
     ]
     times = no_times(len(table))
     return from_columns("Canvas gradebook", table, identity, questions, times, quiz=None)

@@ -18,21 +18,20 @@ _MAXIMUM = re.compile(r"(\d+(?:[.,]\d+)?)(?:\.\d+)?")
 
 
 def read(table: Table, choices: Choices) -> Imported | None:
-    pairs = [
-        (response, points, number(maximum[1]))
-        for response, points in pairwise(table.columns)
-        if _QUESTION.match(response.header) and (maximum := _MAXIMUM.fullmatch(points.header))
-    ]
-    if not pairs:
+    pairs = [pair for pair in pairwise(table.columns) if _QUESTION.match(pair[0].header)]
+    if not any(_MAXIMUM.fullmatch(points.header) for _, points in pairs):
         return None
-    about = besides(table, [column for *columns, _ in pairs for column in columns])
+    about = besides(table, [column for pair in pairs for column in pair])
     identity = with_names_by_shape(find_identity(table, about, choices), about)
     if "student" not in choices.columns:
         identity = replace(identity, id=table.headed("id") or identity.id)
     questions = [
-        Question(response.header, points, awarded(points, maximum, response))
-        for response, points, maximum in pairs
-        if maximum > 0
+        Question(response.header, points, awarded(points, _maximum(points.header), response))
+        for response, points in pairs
     ]
     times = sitting_times(table, about, choices)
     return from_columns("Canvas Student Analysis", table, identity, questions, times, quiz=None)
+
+
+def _maximum(header: str) -> float:
+    return number(found[1]) if (found := _MAXIMUM.fullmatch(header)) else 0

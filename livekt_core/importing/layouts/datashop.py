@@ -33,6 +33,6 @@ def read(table: Table, choices: Choices) -> Imported | None:
         time=read_times(clock, choices.day_first) if clock else no_times(len(table)),
     )
     occasion = (user, question, clock, *map(table.headed, ("problemhierarchy", "problemview")))
-    keys = [column.codes for column in occasion if column]
-    attempts, _ = combinations(*keys, repeats(*keys, answers.skill.codes))
+    keys = [column.texts for column in occasion if column]
+    attempts, _ = combinations(*keys, repeats(*keys, answers.skill.numbers))
     return from_rows("DataShop", table, answers, students, attempts=attempts)

@@ -8,7 +8,7 @@ from livekt_core.importing.cells import NUMBER, told_apart
 from livekt_core.importing.choices import ChoiceNeededError, Choices
 from livekt_core.importing.imported import Imported
 from livekt_core.importing.layouts.sittings import besides, respondents, sitting_times
-from livekt_core.importing.marks import against_key
+from livekt_core.importing.marks import against_key, is_tick
 from livekt_core.importing.table import Table, find
 from livekt_core.importing.times import has_clock, is_dated
 
@@ -21,16 +21,20 @@ def read(table: Table, choices: Choices) -> Imported | None:
     if not totals and find(stamps, words.TIMESTAMP):
         # Saved as a workbook, "3 / 4" is the number 3 in a special format.
         totals = [column for column in table.columns if column.key in words.SCORE]
-    if not stamps or len(totals) != 1:
+    # With no total at all, "Yes" under "Did you revise?" is still no mark.
+    is_survey = not totals and any(column.header.endswith("?") for column in table.columns)
+    if not stamps or not (len(totals) == 1 or is_survey):
         return None
 
     responses = besides(table, [stamps[0], *totals])
     identity = respondents(table, [], responses, choices)
     responses = [column for column in responses if column not in identity.columns]
+    if all(set(column.sample) <= {"0", "1"} or column.mostly(is_tick) for column in responses):
+        return None
     labels = told_apart(column.header for column in responses)
     if not choices.key:
         raise ChoiceNeededError(
-            "The file has no per-question marks, only responses and a total score. In Google "
+            "The file has no per-question marks, only responses and any total score. In Google "
             'Forms, use "Download responses (.csv)" and not the linked sheet, or give the right '
             "answer to each question.",
             "key",

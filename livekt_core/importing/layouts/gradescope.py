@@ -23,7 +23,6 @@ def read(table: Table, choices: Choices) -> Imported | None:
     questions = [
         Question(header[1], column, awarded(column, number(header[2])))
         for column, header in headers.items()
-        if number(header[2]) > 0
     ]
     identity, times = find_identity(table, about, choices), sitting_times(table, about, choices)
     return from_columns("Gradescope", table, identity, questions, times, table.title)

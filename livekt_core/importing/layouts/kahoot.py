@@ -81,7 +81,7 @@ def _played_on(table: Table, choices: Choices) -> np.ndarray:
     """The report's only date, which is beside its label on the first sheet."""
     for row, cells in enumerate(table.cover[1:6], 2):
         filled = list(filter(None, cells))
-        if len(filled) == 2 and looks_like_date(filled[1]):
-            date = Column(1, filled[0], np.array(filled[1:], dtype=object), np.array([row]))
+        if len(filled) > 1 and looks_like_date(filled[1]):
+            date = Column(1, filled[0], np.array(filled[1:2], dtype=object), np.array([row]))
             return read_times(date, choices.day_first)
     return no_times(1)

@@ -105,6 +105,11 @@ def _outcome_column(table: Table) -> Column | None:
     if correct and score and not correct.mostly(marks.is_mark):
         return score
     if outcome := correct or score:
+        if (
+            find(columns, words.QUESTION)
+            and sum(one.header == outcome.header for one in columns) > 1
+        ):
+            raise table.ask_for_columns(f"Two columns are headed {quoted([outcome.header])}.")
         return outcome
     if empty := [one for one in columns if one.key in words.CORRECT or one.key in words.SCORE]:
         return empty[0]

@@ -22,23 +22,23 @@ def read(table: Table, choices: Choices) -> Imported | None:
     if prefix is None:
         return None
     pairs = by_prefix[prefix]
-    best = {points: np.nanmax([-math.inf, *map(number, points.values)]) for _, points in pairs}
+    best = {points: np.fmax.reduce(points.map(number), initial=0) for _, points in pairs}
 
     taken = [column for each in by_prefix.values() for pair in each for column in pair]
     about = besides(table, taken)
-    asked = [response for response, points in pairs if best[points] <= 0]
+    asked = [response for response, points in pairs if not best[points]]
     identity = respondents(table, about, asked, choices)
     pairs = [
         (response, points)
         for response, points in pairs
-        if best[points] > -math.inf and response not in identity.columns
+        if points.sample and response not in identity.columns
     ]
     chosen = choices.full_marks_for([response.header for response, _ in pairs])
     questions = []
     for (response, points), maximum in zip(pairs, chosen, strict=True):
         if math.isnan(maximum):
             # If nobody scored, everybody was wrong, whatever the maximum is.
-            maximum = best[points] if best[points] > 0 else 1
+            maximum = best[points] or 1
         questions.append(Question(response.header, points, awarded(points, maximum, response)))
     times = sitting_times(table, about, choices)
     return from_columns("Microsoft Forms quiz", table, identity, questions, times, table.title)

@@ -12,7 +12,7 @@ from livekt_core.importing.choices import Choices
 from livekt_core.importing.imported import Imported
 from livekt_core.importing.layouts.sittings import awarded, besides, sitting_times
 from livekt_core.importing.people import find_identity, with_names_by_shape
-from livekt_core.importing.table import Table
+from livekt_core.importing.table import SUMS_UP, Table
 from livekt_core.importing.times import has_clock, is_dated
 
 _QUESTION = re.compile(rf"\D{{1,15}}?(\d+\w?)\D{{0,3}}?/ ?({NUMBER})")
@@ -27,7 +27,7 @@ def read(table: Table, choices: Choices) -> Imported | None:
     marked = [column for column in table.columns if headers[column.position]]
     about = besides(table, [*grades, *marked])
     # Teachers type "Q1 /5" too, but not beside the minute at which each attempt began.
-    if not any(is_dated(column) and column.mostly(has_clock) for column in about):
+    if not (dates := [one for one in about if is_dated(one) and one.mostly(has_clock)]):
         return None
     if not marked:
         if any(words.is_label(column.header) for column in about):
@@ -37,14 +37,15 @@ def read(table: Table, choices: Choices) -> Imported | None:
             'Grades report with "Marks for each question" set to Yes.'
         )
 
-    is_average = np.sum([column.filled for column in about], axis=0) <= 1
-    table = table.without(is_average, "An average, not a pupil")
+    is_undated = ~np.any([column.filled for column in dates], axis=0)
+    is_sparse = 2 * np.sum([column.filled for column in about], axis=0) <= len(about)
+    table = table.without(is_undated & is_sparse, SUMS_UP)
     about = besides(table, [*grades, *marked])
     identity = with_names_by_shape(find_identity(table, about, choices), about)
     questions = [
         Question(f"Q{header[1]}", column, awarded(column, number(header[2])))
         for column in table.columns
-        if (header := headers[column.position]) and number(header[2]) > 0
+        if (header := headers[column.position])
     ]
     times = sitting_times(table, about, choices)
     return from_columns("Moodle quiz", table, identity, questions, times, table.title)

@@ -12,8 +12,9 @@ from livekt_core.importing.cells import quoted
 from livekt_core.importing.choices import Choices
 from livekt_core.importing.people import Identity, find_identity, holds_names, is_email
 from livekt_core.importing.table import Column, Table
-from livekt_core.importing.times import has_clock, is_dated, no_times, read_times
+from livekt_core.importing.times import has_clock, is_dated, is_excel_days, no_times, read_times
 
+_WHEN = {*words.DATE, *words.CLOCK}
 _OTHER_DATES = words.ranked("birth dob due naissance nacimiento nascimento nascita")
 
 
@@ -28,7 +29,8 @@ def time_columns(table: Table, candidates: Sequence[Column], choices: Choices) -
         return [table.named(choices.columns["time"])] if choices.columns["time"] else []
     dated = [one for one in candidates if is_dated(one) and not _OTHER_DATES.keys() & one.words]
     timed = [column for column in dated if column.mostly(has_clock)]
-    return timed or [column for column in dated if words.DATE.keys() & column.words][:1]
+    serial = filter(is_excel_days, candidates)
+    return timed or [one for one in (*dated, *serial) if _WHEN & set(one.words)][:1]
 
 
 def sitting_times(table: Table, candidates: Sequence[Column], choices: Choices) -> np.ndarray:

@@ -29,7 +29,8 @@ def read_delimited(content: bytes) -> Sheet:
         )
     text = io.TextIOWrapper(io.BytesIO(content), encoding, newline="")
     try:
-        sample = "".join(filter(_holds_something, text.read(_SAMPLE_CHARACTERS).splitlines(True)))
+        lines = text.read(_SAMPLE_CHARACTERS).replace("\0", "").splitlines(keepends=True)
+        sample = "".join(line for line in lines if not line.isspace())
         dialect = clevercsv.Detector().detect(sample, delimiters=_SEPARATORS) if sample else None
         separator = (dialect and dialect.delimiter) or ","
         limits.check(content.count(separator.encode()), limits.MAX_CELLS, "cells")
@@ -39,10 +40,6 @@ def read_delimited(content: bytes) -> Sheet:
         raise LogError(
             'The file\'s text is damaged or mixes encodings. Save it again as "CSV UTF-8".'
         ) from error
-
-
-def _holds_something(line: str) -> bool:
-    return not line.isspace()
 
 
 def _rows(text: io.TextIOWrapper, separator: str) -> Iterator[list[str]]:

@@ -9,9 +9,9 @@ import numpy as np
 from livekt_core.errors import LogError
 from livekt_core.importing import limits, words
 from livekt_core.importing.cells import is_number, tidy
-from livekt_core.importing.table import Column, Table
+from livekt_core.importing.table import HEADER_AGAIN, SUMS_UP, Column, Table
 
-_HEAD_ROWS = 30
+_HEAD_ROWS, _FOOT_ROWS = 30, 3
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,8 @@ class Sheet:
 
     @classmethod
     def of(cls, name: str, rows: Iterable[Sequence[str]]) -> Self:
-        kept, numbers, width = [], [], 0
+        kept: list[tuple[str, ...]] = []
+        numbers, width = [], 0
         texts: dict[str, str] = {}
         for number, row in enumerate(rows, 1):
             if "".join(row).strip():
@@ -54,7 +55,9 @@ class Sheet:
         above = [row[:width] for row in head[:at]]
         table = Table(file_name, columns, numbers, above, cover.head(), self.numbers[at])
         repeated = (cells == np.array(self.rows[at], dtype=object)).all(axis=1)
-        return table.without(repeated, "The header again")
+        is_total = np.zeros(len(cells), dtype=bool)
+        is_total[-_FOOT_ROWS:] = [_is_total(row) for row in cells[-_FOOT_ROWS:]]
+        return table.without(is_total, SUMS_UP).without(repeated[~is_total], HEADER_AGAIN)
 
     def _body(self, header: int, width: int) -> tuple[np.ndarray, np.ndarray]:
         rows, numbers = self.rows[header + 1 :], self.numbers[header + 1 :]
@@ -70,6 +73,13 @@ class Sheet:
         return np.array(rows, dtype=object).reshape(len(rows), width), np.array(numbers, dtype=int)
 
 
+def _is_total(row: Sequence[str]) -> bool:
+    """Whether `row` is like "Total, , 14", which teachers add under any tool's export."""
+    label, *rest = filter(None, map(str.strip, row))
+    has_only_figures = not any(map(str.isalpha, "".join(rest)))
+    return len(rest) < len(row) - 1 and has_only_figures and words.key(label) in words.TOTAL
+
+
 def _header_row(head: list[list[str]]) -> int:
     """The row that names the columns. Titles and notes above it fill fewer cells."""
     filled = [sum(map(bool, row)) for row in head]
@@ -79,7 +89,7 @@ def _header_row(head: list[list[str]]) -> int:
         if filled[at] >= max(2, max(filled) / 2) and not _describes_questions(row)
     ]
     if named := [at for at in wide if any(map(_names_a_column, head[at]))]:
-        # A header has more text than a line like "Name: ____" above it, or any row below it.
+        # The first such row, unless it is only a line like "Name: ____" over a far fuller one.
         at = max(named, key=lambda at: filled[at] if at == named[0] else filled[at] - 1)
     else:
         at = next((at for at in wide if filled[at] >= 0.75 * max(filled) - 1), 0)

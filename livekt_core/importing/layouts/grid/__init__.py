@@ -23,7 +23,7 @@ from livekt_core.importing.people import (
     with_names_by_shape,
     without_staff,
 )
-from livekt_core.importing.table import Column, Table, find
+from livekt_core.importing.table import HEADER_AGAIN, Column, Table, find
 
 NAME = "Grid of marks"
 
@@ -31,8 +31,6 @@ _SUBJECTS = words.QUESTION | words.QUIZ | words.SKILL
 
 
 def read(table: Table, choices: Choices) -> Imported:
-    if not len(table):
-        raise no_graded_answers()
     if turned := upright(table, choices):
         table, choices = turned, replace(choices, columns={})
     table = without_staff(table)
@@ -102,7 +100,12 @@ def _check_is_grid(table: Table, identity: Identity, columns: Sequence[Column]) 
             "but no single column says whether each answer was right."
         )
     student, students = identify(identity)
-    has_many_repeats = 3 * len(students) < 2 * (~student.missing).sum()
+    rows = (~student.missing).sum()
+    is_stacked = rows > len(students) and any(why == HEADER_AGAIN for _, why in table.left_out)
+    own_headers = {column.key for column in identity.telling if column.key}
+    if is_stacked or any(one.key in own_headers for one in besides(table, identity.columns)):
+        raise LogError("The sheet holds two tables. Give each its own sheet or file.")
+    has_many_repeats = 3 * len(students) < 2 * rows
     if has_many_repeats and sum(map(is_labelled, headers)) < max(2, len(headers) / 2):
         raise table.ask_for_columns(
             "Pupils have several rows each, but the headings do not say which column holds the "

@@ -1,7 +1,6 @@
 """Which columns of a grid are questions, and which are totals, remarks or about the student."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -13,6 +12,8 @@ from livekt_core.importing.layouts.grid.rows import Notes
 from livekt_core.importing.table import Column, Table
 
 _OTHER_THINGS = words.NOT_A_QUESTION | words.ROLE | words.ROW_NUMBER | words.CLOCK | words.DATE
+_MARK = words.ranked("mark score points correct result")
+_REMARK = words.ranked("total subtotal comment comments feedback notes")
 _ALSO_TOPICS = words.ranked("mean median mode average percent percentage sum rate time number data")
 
 
@@ -20,9 +21,10 @@ def question_columns(
     table: Table, columns: Sequence[Column], notes: Notes, choices: Choices
 ) -> tuple[Table, list[Column]]:
     """Those of `columns` that are questions, and `table` with a note of each other one."""
-    labelled = [column for column in columns if is_labelled(column.header)]
+    own = _without_companions(columns)
+    labelled = [column for column in own if is_labelled(column.header)]
     has_meanings = bool(choices.right or choices.key or notes.key)
-    plausible = [one for one in columns if one in labelled or _may_be_question(one, has_meanings)]
+    plausible = [one for one in own if one in labelled or _may_be_question(one, has_meanings)]
     questions = _without_totals(plausible, labelled)
     if len(labelled) > 1 and 2 * len(labelled) >= len(questions):
         questions = [one for one in questions if one in labelled or _joins(one, labelled, notes)]
@@ -37,18 +39,30 @@ def question_columns(
             if is_summed
             else "No column holds marks for a question."
         )
-    header_row = np.array([table.header_row])
-    unread = [
-        (header_row, f"The column {quoted([table.labels[column.position]])} is not a question")
-        for column in others
-    ]
-    return replace(table, left_out=(*table.left_out, *unread)), questions
+    unread = (quoted([table.labels[column.position]]) for column in others)
+    return table.noting(f"The column {label} is not a question" for label in unread), questions
 
 
 def is_right_or_wrong(column: Column) -> bool:
     """Whether `column` is marked in ticks, words or 1 and 0, and so counts nothing."""
     values = list(map(marks.face_value, filter(marks.is_mark, column.sample)))
     return column.mostly(marks.is_mark) and all(value in (0, 1) for value in values)
+
+
+def _without_companions(columns: Sequence[Column]) -> list[Column]:
+    """Drop "Q1 comment" and "Q1-3 total", and any "Q1" that has a "Q1 mark" beside it."""
+    parts = {
+        column: ("".join(column.words[:-1]), column.words[-1])
+        for column in columns
+        if len(column.words) > 1 and words.is_named_label(" ".join(column.words[:-1]))
+    }
+    marked = {label for label, word in parts.values() if word in _MARK}
+
+    def is_companion(column: Column) -> bool:
+        label, word = parts.get(column, (column.key, ""))
+        return word in _REMARK or (label in marked and word not in _MARK)
+
+    return [column for column in columns if not is_companion(column)]
 
 
 def _may_be_question(column: Column, has_meanings: bool) -> bool:

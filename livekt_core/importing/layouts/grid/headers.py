@@ -10,7 +10,7 @@ _POINTS = r"(\d{1,3}(?:[.,]\d{1,2})?)"
 _UNIT = r"(?:(?:marks?|mks?|m|points?|pts?|p|punkte?|pkt|be|puntos?|pontos?|punti|punten|点)\.?)"
 _OUT_OF = r"(?:/|max\.?:?|maximum|out of|von|sur|sobre|su|van|配点)"
 _MAXIMUM = re.compile(
-    rf"(?: ?[(\[（] ?{_OUT_OF}? ?{_POINTS} ?{_UNIT}?(?: max)? ?[)\]）]"
+    rf"(?: ?[(\[] ?{_OUT_OF}? ?{_POINTS} ?{_UNIT}?(?: max)? ?[)\]]"
     rf"|(?: ?/ ?| out of | max\.? ?){_POINTS} ?{_UNIT}?"
     rf"|[ ,:-]{{1,3}}{_POINTS} ?(?:marks?|points?|pts?|punkte?|puntos?))$",
     re.IGNORECASE,

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from livekt_core.errors import LogError
 from livekt_core.importing import marks
 from livekt_core.importing.assembly import Question
 from livekt_core.importing.cells import is_number, number, quoted, told_apart
@@ -27,7 +28,7 @@ def mark(columns: Sequence[Column], notes: Notes, choices: Choices) -> list[Ques
     # A key may leave out questions that were marked by hand, and a typed key any at all.
     marked = [one for one in columns if not key[one] and (not choices.key or _is_marked(one))]
     known = _legend(marked, labels, choices)
-    _check_maxima([one for one in marked if math.isnan(maxima[one])], known, labels)
+    _check_maxima({column: maxima[column] for column in marked}, known, labels)
     scores = {one: marks.shares(one, known, np.nan_to_num(maxima[one], nan=1)) for one in marked}
     scores |= {one: marks.against_key(one, key[one]) for one in columns if key[one]}
     if choices.blanks is None and not any(answers):
@@ -38,7 +39,6 @@ def mark(columns: Sequence[Column], notes: Notes, choices: Choices) -> list[Ques
     return [
         Question(label, one, scores.get(one, unmarked), notes.skills.get(one.position, ""))
         for label, one in zip(labels, columns, strict=True)
-        if maxima[one] != 0
     ]
 
 
@@ -91,13 +91,21 @@ def _legend(columns: Sequence[Column], labels: Sequence[str], choices: Choices) 
 
 
 def _check_maxima(
-    unbounded: Sequence[Column], known: Mapping[str, float], labels: Sequence[str]
+    maxima: Mapping[Column, float], known: Mapping[str, float], labels: Sequence[str]
 ) -> None:
-    texts = (text for column in unbounded for text in column.values if text not in known)
-    highest = max(filter(is_number, texts), key=number, default="0")
-    if number(highest) > 1:
-        cause = f"The grid has marks up to {highest}, in {_place(unbounded, highest)}"
-        raise marks.ask_for_full_marks(cause, labels)
+    """With no maximum anywhere, marks from 0 to 1 are out of 1. Any others need theirs."""
+    counts_points = any(maximum > 1 for maximum in maxima.values())
+    for column, maximum in maxima.items():
+        points = [text for text in column.values if is_number(text) and text not in known]
+        if not points or maximum == 0:
+            continue
+        highest = max(points, key=number)
+        cause = f"The grid has the mark {highest} in {_place([column], highest)}"
+        if math.isnan(maximum) and (number(highest) > 1 or counts_points):
+            raise marks.ask_for_full_marks(cause, labels)
+        # A bonus is a little over full marks, but 99 is a slip of the finger or a code.
+        if number(highest) > 2 * maximum + 2:
+            raise LogError(f"{cause}, where full marks are {maximum:g}. Correct it or clear it.")
 
 
 def _place(columns: Sequence[Column], text: str) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 from livekt_core.importing import limits, words
 from livekt_core.importing.choices import Choices
 from livekt_core.importing.layouts.grid.headers import is_labelled, label_of
+from livekt_core.importing.people import is_email
 from livekt_core.importing.table import Column, Table, find
 
 
@@ -48,4 +49,9 @@ def _questions_down_the_side(table: Table, choices: Choices) -> Column | None:
     # Ids like "S1" could be either, but ids do not come in parts, as "3a" and "3b" do.
     corner = table.columns[0]
     in_parts = any(text[:1].isdigit() and text[-1].isalpha() for text in corner.sample)
-    return corner if in_parts and corner.mostly(words.is_label) else None
+    if in_parts and corner.mostly(words.is_label):
+        return corner
+    # Nothing says which is which, and a class seldom has fewer pupils than questions.
+    if len(table.columns) - 1 > len(table) > 1 and not any(map(is_email, side)):
+        raise table.ask_for_columns("It is unclear whether the pupils are the rows or the columns.")
+    return None

@@ -1,5 +1,6 @@
 """Which rows of a grid are students, and what the others say about the questions."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -13,7 +14,7 @@ from livekt_core.importing import marks, words
 from livekt_core.importing.assembly import NO_STUDENT
 from livekt_core.importing.cells import is_number, number, words_in
 from livekt_core.importing.people import Identity
-from livekt_core.importing.table import Column, Table
+from livekt_core.importing.table import SUMS_UP, Column, Table
 
 
 class Kind(Enum):
@@ -28,7 +29,10 @@ class Kind(Enum):
 
 
 _REASONS = {
-    Kind.SUMMARY: "A total or average, not a pupil",
+    Kind.SKILLS: "The skills, not a pupil",
+    Kind.MAXIMA: "The full marks, not a pupil",
+    Kind.KEY: "The answer key, not a pupil",
+    Kind.SUMMARY: SUMS_UP,
     Kind.REMARK: "A note, not a pupil",
     Kind.NAMELESS: NO_STUDENT,
 }
@@ -36,7 +40,7 @@ _POINTS = re.compile(r"\d+(?:[.,]\d+)?")
 _AS_MAXIMUM = re.compile(r"(?:[/(\[]|max|out of)[^\d/]*\d[^/]*|[\d.,]+ ?(?:marks?|pts?|点)", re.I)
 _SENTENCE = re.compile(r"[:=]|( \S+){6}")
 _ANSWERS = words.RESPONSE | words.CORRECT | words.ANSWERS
-_REMARKS = words.QUESTION | words.DATE | words.NOT_A_QUESTION
+_REMARKS = words.QUESTION | words.DATE | words.NOT_A_QUESTION | words.ranked("weight weighting")
 _ALSO_NAMES = words.ranked("mark sum som soma rank child ora")
 _LOWEST = words.ranked("min minimum lowest mínimo")
 
@@ -78,13 +82,14 @@ def split_rows(table: Table, identity: Identity, columns: Sequence[Column]) -> t
         notes.take(kinds[row], dict(zip(positions, body.cells[row], strict=True)))
     for kind, reason in _REASONS.items():
         table, kinds = table.without(kinds == kind, reason), kinds[kinds != kind]
-    return table.only(kinds == Kind.STUDENT), notes
+    return table, notes
 
 
 class _Body:
     """The rows below the header. A row's label proposes its kind; its place and cells decide."""
 
     def __init__(self, identity: Identity, columns: Sequence[Column]) -> None:
+        self.rows = columns[0].rows
         self.cells = np.column_stack([column.texts for column in columns])
         self.numbers = np.column_stack([column.map(number) for column in columns])
         beside = zip(*(column.texts for column in identity.columns), strict=True)
@@ -106,7 +111,7 @@ class _Body:
         if kind is Kind.STUDENT:
             if self.is_described[row]:
                 return kind
-            if not texts and _SENTENCE.search(label[:200]):
+            if not texts and (_SENTENCE.search(label[:200]) or row >= self._footnotes_from):
                 return Kind.REMARK
             return Kind.SUMMARY if self._sums_up(row) or row in self._range_rows else kind
         if kind is Kind.MAXIMA and row in self._range_rows:
@@ -135,6 +140,13 @@ class _Body:
         have_surnames = all(" " in self.labels[student] for student in self.students[:5])
         is_plain = have_surnames or (self.numbers[row] > 1).any()
         return is_at_an_end and is_plain and self._bounds_marks(row)
+
+    @cached_property
+    def _footnotes_from(self) -> float:
+        """The row after the first gap, if nobody has a mark from there on."""
+        gaps = np.flatnonzero(np.diff(self.rows) > 1) + 1
+        below = self.students[self.students >= gaps[0]] if gaps.size else None
+        return math.inf if below is None or (self.cells[below] != "").any() else gaps[0]
 
     @cached_property
     def _range_rows(self) -> set[int]:
