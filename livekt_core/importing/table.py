@@ -74,11 +74,18 @@ class Column:
     @cached_property
     def sample(self) -> list[str]:
         """The first distinct values that are not empty: enough to tell what the column holds."""
+        if self.is_datetime:  # writing out every one of them would take far longer than the rest
+            return list(map(str, self.cells[~pd.isna(self.cells)][:3]))
         return list(dict.fromkeys(filter(None, tidy_all(self.exact_values[:_SAMPLE_SIZE]))))
 
     @property
     def texts(self) -> np.ndarray:
         return np.array(self.values, dtype=object)[self.codes]
+
+    @property
+    def is_datetime(self) -> bool:
+        """Whether the column came from a DataFrame with its times parsed already."""
+        return self.cells.dtype.kind == "M"
 
     @property
     def filled(self) -> np.ndarray:

@@ -6,13 +6,13 @@ import pandas as pd
 import pytest
 
 from livekt_core import LogError
-from livekt_core.importing import times
+from livekt_core.importing import dates
 from tests.importing.helpers import read, refusal
 
 
 @pytest.fixture(autouse=True)
 def in_paris(monkeypatch):
-    monkeypatch.setattr(times, "_local_zone", lambda: ZoneInfo("Europe/Paris"))
+    monkeypatch.setattr(dates, "local_zone", lambda: ZoneInfo("Europe/Paris"))
 
 
 def table(*cells, header="time"):
@@ -53,6 +53,11 @@ def test_spellings(spelling):
 
 def test_midnight_and_noon():
     assert order(table("3/14/26 12:30 PM", "3/14/26 12:30 AM", "3/14/26 1:00 PM")) == "bac"
+
+
+def test_zoned_times_follow_the_clocks_going_forward():
+    answers = read(table("2026-03-29 00:30 UTC", "2026-03-29 09:30 UTC")).answers
+    assert answers["time"].dt.hour.tolist() == [1, 11]
 
 
 def test_one_plain_date_settles_the_whole_column():

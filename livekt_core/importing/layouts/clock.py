@@ -8,11 +8,12 @@ import numpy as np
 from livekt_core.importing import words
 from livekt_core.importing.cells import is_number, number, quoted
 from livekt_core.importing.choices import Choices
+from livekt_core.importing.dates import has_clock, seconds_into_day
 from livekt_core.importing.labels import Labels
 from livekt_core.importing.layouts.sittings import sitting_times
 from livekt_core.importing.ordering import direction
 from livekt_core.importing.table import Column, Table, combinations, find
-from livekt_core.importing.times import has_clock, is_dated, no_times, read_times, seconds_into_day
+from livekt_core.importing.times import is_dated, no_times, read_times
 
 _EARLIEST_DATE = np.datetime64("1980")
 _LONGEST_ANSWER = 1_000_000  # in milliseconds, and more than any in seconds
@@ -29,7 +30,7 @@ def read_clock(
     if "time" in choices.columns:
         named = [table.named(choices.columns["time"])] if choices.columns["time"] else []
     else:
-        named = [column for column in columns if column.key in _WHEN and _holds_any(column)]
+        named = [column for column in columns if column.key in _WHEN and column.sample]
         named.sort(key=lambda column: _WHEN[column.key])
 
     counters = [column for column in named if column.mostly(is_number) or _is_clock(column)]
@@ -60,10 +61,6 @@ def read_clock(
         f"The column {quoted([counter.header])} could say when each answer was given or how long "
         "it took. If it says when, name it as the time."
     )
-
-
-def _holds_any(column: Column) -> bool:
-    return column.cells.dtype.kind == "M" or bool(column.sample)
 
 
 def _holds_dates(column: Column) -> bool:

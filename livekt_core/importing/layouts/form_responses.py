@@ -6,11 +6,12 @@ from livekt_core.importing import words
 from livekt_core.importing.assembly import Question, from_columns
 from livekt_core.importing.cells import NUMBER, told_apart
 from livekt_core.importing.choices import ChoiceNeededError, Choices
+from livekt_core.importing.dates import has_clock
 from livekt_core.importing.imported import Imported
 from livekt_core.importing.layouts.sittings import besides, respondents, sitting_times
 from livekt_core.importing.marks import against_key, is_tick
 from livekt_core.importing.table import Table, find
-from livekt_core.importing.times import has_clock, is_dated
+from livekt_core.importing.times import is_dated
 
 _TOTAL = re.compile(rf"{NUMBER} / {NUMBER}")
 

@@ -11,11 +11,12 @@ from livekt_core.importing import marks, words
 from livekt_core.importing.assembly import Answers, from_rows
 from livekt_core.importing.cells import number, shortened, tidy
 from livekt_core.importing.choices import Choices
+from livekt_core.importing.dates import looks_like_date
 from livekt_core.importing.imported import Imported
 from livekt_core.importing.labels import Labels
 from livekt_core.importing.people import Identity, identify
 from livekt_core.importing.table import Column, Table, find, joined
-from livekt_core.importing.times import looks_like_date, no_times, read_times
+from livekt_core.importing.times import no_times, read_times
 
 _OPTION = re.compile(r"(\D+)[1-6]")
 _NUMBERED = re.compile(r"(\d+)\b\D*")

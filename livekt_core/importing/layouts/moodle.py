@@ -9,11 +9,12 @@ from livekt_core.importing import words
 from livekt_core.importing.assembly import Question, from_columns
 from livekt_core.importing.cells import NUMBER, number
 from livekt_core.importing.choices import Choices
+from livekt_core.importing.dates import has_clock
 from livekt_core.importing.imported import Imported
 from livekt_core.importing.layouts.sittings import awarded, besides, sitting_times
 from livekt_core.importing.people import find_identity, with_names_by_shape
 from livekt_core.importing.table import SUMS_UP, Table
-from livekt_core.importing.times import has_clock, is_dated
+from livekt_core.importing.times import is_dated
 
 _QUESTION = re.compile(rf"\D{{1,15}}?(\d+\w?)\D{{0,3}}?/ ?({NUMBER})")
 _GRADE = re.compile(rf"\D{{1,30}}/ ?{NUMBER}")

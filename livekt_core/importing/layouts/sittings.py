@@ -10,9 +10,10 @@ from livekt_core.errors import LogError
 from livekt_core.importing import marks, words
 from livekt_core.importing.cells import quoted
 from livekt_core.importing.choices import Choices
+from livekt_core.importing.dates import has_clock
 from livekt_core.importing.people import Identity, find_identity, holds_names, is_email
 from livekt_core.importing.table import Column, Table
-from livekt_core.importing.times import has_clock, is_dated, is_excel_days, no_times, read_times
+from livekt_core.importing.times import is_dated, is_excel_days, no_times, read_times
 
 _WHEN = {*words.DATE, *words.CLOCK}
 _OTHER_DATES = words.ranked("birth dob due naissance nacimiento nascimento nascita")

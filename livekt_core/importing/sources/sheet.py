@@ -29,9 +29,10 @@ class Sheet:
         texts: dict[str, str] = {}
         for number, row in enumerate(rows, 1):
             if "".join(row).strip():
-                width = max(width, len(row))
-                limits.check(width, limits.MAX_COLUMNS, "columns")
-                limits.check(width * len(kept), limits.MAX_CELLS, "cells")
+                if len(row) > width or len(kept) % 1000 == 0:
+                    width = max(width, len(row))
+                    limits.check(width, limits.MAX_COLUMNS, "columns")
+                    limits.check(width * len(kept), limits.MAX_CELLS, "cells")
                 # Equal cells share one string, which is most of a large file's memory.
                 kept.append(tuple(map(texts.setdefault, row, row)))
                 numbers.append(number)

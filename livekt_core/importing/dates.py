@@ -1,0 +1,175 @@
+"""Dates as people and tools spell them, in any language and with day or month first."""
+
+import math
+import re
+from collections.abc import Sequence
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from livekt_core.errors import LogError
+from livekt_core.importing.cells import quoted
+from livekt_core.importing.choices import ChoiceNeededError
+from livekt_core.importing.table import Column
+
+TIME = "M8[us]"
+
+_LONGEST_DATE = 70
+_YEAR = r"(?:19|20)\d\d"
+_ENGLISH_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+_DATE = re.compile(
+    rf"""
+      \b\d\d?([./-])\s?(?:\d\d?|[^\W\d]{{3,9}})\1\s?\d\d(?:\d\d)?(?!\d)     # 14/03/26, 14-Mar-26
+    | (?<![\d.,]){_YEAR}(?:[./-]\s?\d\d?[./-]\s?\d|\s?[年년]|\d{{4}}T\d)     # 2026-03-14
+    | \b{_YEAR}\.?\s[^\W\d]{{3,12}}\.?\s\d                                  # 2026. március 14.
+    | \d\d?\b.{{0,8}}[^\W\d]{{3}}.{{0,12}}\b{_YEAR}\b                       # 14 de marzo de 2026
+    | [^\W\d]{{3}}\.?\s\d\d?(?:st|nd|rd|th)?,?\s{_YEAR}\b                   # March 14th, 2026
+    | ^\d\d?(?:st|nd|rd|th)?[\s-]{_ENGLISH_MONTH}|^{_ENGLISH_MONTH}[a-z]*\s\d|^\d\d?月\d\d?日
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d\d?)([./-]) ?(\d\d?)(?:\2|$| \d)")
+_CLOCK = re.compile(r"(?<![\d+:])([01]?\d|2[0-3])(?::| ?h ?|時)([0-5]\d)(?::(\d\d(?:\.\d+)?)|分)?")
+_RESPELLINGS = [
+    (re.compile(r"\b([ap])\. ?m\.?", re.IGNORECASE), r"\1m"),
+    (re.compile(r"da (tarde|noite)", re.IGNORECASE), "pm"),
+    (re.compile(r"da (manhã|madrugada)", re.IGNORECASE), "am"),
+]
+
+
+def looks_like_date(text: str) -> bool:
+    return len(text) <= _LONGEST_DATE and bool(_DATE.search(text))
+
+
+def has_clock(text: str) -> bool:
+    return bool(_CLOCK.search(text))
+
+
+def seconds_into_day(text: str) -> float:
+    """The time of day in a cell like "9:05" or "1:30 pm". NaN if there is none."""
+    if not (clock := _CLOCK.match(text)):
+        return math.nan
+    hour, suffix = int(clock[1]), text[clock.end() :].strip().lower()[:1]
+    hour = hour % 12 + 12 * (suffix == "p") if suffix in ("a", "p") else hour
+    return 3600 * hour + 60 * int(clock[2]) + float(clock[3] or 0)
+
+
+def on_local_clock(times: pd.DatetimeIndex) -> np.ndarray:
+    """`times` without a zone. Those that had one are shown as this computer would."""
+    if times.tz is not None:
+        times = times.tz_convert(local_zone()).tz_localize(None)
+    return times.to_numpy().astype(TIME)
+
+
+@cache
+def local_zone() -> Any:
+    from tzlocal import get_localzone
+
+    return get_localzone()
+
+
+def parse_dates(
+    times: np.ndarray, spelt: np.ndarray, column: Column, day_first: bool | None
+) -> np.ndarray:
+    """`times`, one for each value of `column`, with the `spelt` ones filled in.
+
+    One order of day and month serves the whole column.
+    """
+    texts = np.array(column.values, dtype=object)[spelt]
+    rounded, seconds = zip(*map(_rounded, texts), strict=True)
+    codes, days = pd.factorize(np.array(rounded, dtype=object))
+    originals = texts[np.unique(codes, return_index=True)[1]]
+    numeric = [date for text in originals if (date := _DAY_AND_MONTH.search(text[:_LONGEST_DATE]))]
+    later = np.round(np.multiply(seconds, 1e6)).astype("m8[us]")
+
+    readings = []
+    for order in _possible_orders(numeric, day_first, column):
+        moments = _parse(dict(zip(days, originals, strict=True)), order, column)
+        zoned = np.array([moment.tzinfo is not None for moment in moments])[codes]
+        parsed = pd.to_datetime(moments, utc=True).as_unit("us")[codes] + later
+        readings.append(times.copy())
+        readings[-1][spelt] = np.where(zoned, on_local_clock(parsed), parsed.tz_localize(None))
+    return _only_reading(readings, spelt, numeric)
+
+
+def _rounded(text: str) -> tuple[str, float]:
+    """`text` with its clock at 1, 12 or 13, and the seconds to add back.
+
+    dateparser takes a millisecond a call. This leaves it three texts a day to read, and each
+    still means what it did beside "am", "pm" or a time zone.
+    """
+    if not (clock := _CLOCK.search(text)):
+        return text, 0
+    hour = int(clock[1])
+    stand_in = 1 if hour < 12 else min(hour, 13)
+    seconds = 3600 * (hour - stand_in) + 60 * int(clock[2]) + float(clock[3] or 0)
+    return f"{text[: clock.start()]}{stand_in}:00{text[clock.end() :]}", seconds
+
+
+def _possible_orders(
+    dates: Sequence[re.Match[str]], day_first: bool | None, column: Column
+) -> list[str]:
+    """Those of "DMY" and "MDY" that fit every date, the likelier first."""
+    by_day = next((date for date in dates if int(date[1]) > 12), None)
+    by_month = next((date for date in dates if int(date[3]) > 12), None)
+    if by_day and by_month:
+        raise LogError(
+            f"The column {quoted([column.header])} mixes day-first and month-first dates: "
+            f"{quoted([by_day.string, by_month.string])}. Write them all in the same way."
+        )
+    if by_day or by_month:
+        return ["DMY" if by_day else "MDY"]
+    if day_first is not None:
+        return ["DMY" if day_first else "MDY"]
+    if all(date[2] == "." for date in dates):
+        return ["DMY"]
+    looks_american = any(len(date[1]) == 1 or date.string[-1] in "Mm" for date in dates)
+    return ["MDY", "DMY"] if looks_american else ["DMY", "MDY"]
+
+
+def _parse(originals: dict[str, str], order: str, column: Column) -> list[datetime]:
+    """Each rounded text as a moment. Its original is for saying which cell is no date."""
+    from dateparser.date import DateDataParser
+
+    settings = {
+        "PARSERS": ["absolute-time"],
+        "REQUIRE_PARTS": ["day", "month"],
+        "PREFER_DATES_FROM": "past",
+    }
+    year_last = DateDataParser(settings=settings | {"DATE_ORDER": order})
+    year_first = DateDataParser(settings=settings | {"DATE_ORDER": "YMD"})
+    moments = []
+    for text, original in originals.items():
+        for pattern, spelling in _RESPELLINGS:
+            text = pattern.sub(spelling, text)
+        parser = year_first if text[:4].isdigit() else year_last
+        moment = parser.get_date_data(text).date_obj if len(text) <= _LONGEST_DATE else None
+        if moment is None or not 1900 <= moment.year < 2200:
+            raise LogError(
+                f"Row {column.first_row_with(original)} has {quoted([original])} under "
+                f"{quoted([column.header])}, which is not a date. "
+                "Write it like 2026-03-14 09:30, or leave it empty."
+            )
+        moments.append(moment)
+    return moments
+
+
+def _only_reading(
+    readings: Sequence[np.ndarray], spelt: np.ndarray, dates: Sequence[re.Match[str]]
+) -> np.ndarray:
+    if len(readings) == 1:
+        return readings[0]
+    one, other = (reading.argsort(kind="stable") for reading in readings)
+    if not np.array_equal(one, other):
+        examples = list(dict.fromkeys(date.string.split()[0] for date in dates))[:4]
+        raise ChoiceNeededError(
+            f"Dates such as {quoted(examples[:2])} could have the day first or the month first, "
+            "and that changes the order of the answers. Say which comes first.",
+            "day_first",
+            examples,
+        )
+    # The order is the same either way, and lessons are more often days apart than months.
+    return min(readings, key=lambda reading: np.ptp(reading[spelt]))
