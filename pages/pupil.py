@@ -4,17 +4,13 @@ import streamlit as st
 
 from livekt_core.ui import class_list, links, opening, pupil_record, pupil_view, session, widgets
 
-pupil_record.confirm_erased()
 with opening.class_page() as classroom:
     names = session.names(classroom.log)
     title, picker = st.columns([5, 2], vertical_alignment="center")
     with picker:
         student = widgets.student_picker(classroom, names, label_visibility="collapsed")
     with title:
-        section = classroom.log.roster.at[student, "section"]
-        opening.heading(
-            names[student], classroom, " · ".join(filter(None, [session.title(), section]))
-        )
+        opening.heading(names[student], classroom, pupil_view.details(classroom, student))
 
     pupil_view.summary(classroom, student)
     class_list.flags_of(classroom, student)

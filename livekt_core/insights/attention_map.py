@@ -39,6 +39,8 @@ def _clustered(shares: np.ndarray) -> np.ndarray:
 
     if len(shares) < 3:
         return np.arange(len(shares))
-    mutual = shares + shares.T
+    # A classmate whom everyone attends to says nothing about who belongs together.
+    preference = shares / (shares.mean(axis=0) + shares.mean() + 1e-12)
+    mutual = preference + preference.T
     distances = squareform(mutual.max() - mutual, checks=False)
     return leaves_list(linkage(distances, method="average", optimal_ordering=True))

@@ -14,10 +14,13 @@ def display_names(log: Log, hidden: bool = False) -> pd.Series:
 
 
 def _names(roster: pd.DataFrame) -> pd.Series:
-    """Namesakes are told apart by their id, which no two share."""
-    names = roster["name"]
-    with_id = names + " (" + roster.index.to_series() + ")"
-    return names.mask(names.duplicated(keep=False), with_id)
+    """Namesakes are numbered in the order of their ids, which is short enough for any chart."""
+    names = roster["name"].sort_index()
+    names = names.mask(names.str.isdecimal(), "ID " + names)
+    while (shared := names.duplicated(keep=False)).any():
+        numbers = (names.groupby(names).cumcount() + 1).astype("str")
+        names = names.mask(shared, names + " (" + numbers + ")")
+    return names
 
 
 def _aliases(students: pd.Index) -> pd.Series:

@@ -39,10 +39,11 @@ def question_report(log: Log) -> pd.DataFrame:
     report["strong"] = tries[place > 2 / 3].groupby("question")["correct"].mean()
     report["weak"] = tries[place <= 1 / 3].groupby("question")["correct"].mean()
 
-    # In one class a correlation is rough, so nearly all the strongest missing is a sign by itself.
-    backwards = (report["discrimination"] < 0) & (report["strong"] < report["weak"])
+    backwards = report["weak"] - report["strong"]
     beyond_luck = report["discrimination"] * np.sqrt(report["students"]) < -_BEYOND_LUCK
-    suspect = backwards & ((report["strong"] <= 0.2) | (beyond_luck & (report["strong"] < 0.5)))
+    # In one class a correlation is rough, so a stark reversal is a sign by itself.
+    stark = (report["strong"] <= 0.2) & (backwards >= 0.3) & (report["discrimination"] < 0)
+    suspect = stark | (beyond_luck & (backwards > 0) & (report["strong"] < 0.5))
     very_hard = (report["students"] >= ENOUGH_STUDENTS) & (report["right"] <= 0.1)
     report["warning"] = np.select([suspect, very_hard], [CHECK_KEY, VERY_HARD], "")
     urgency = pd.DataFrame(

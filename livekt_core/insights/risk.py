@@ -92,7 +92,8 @@ def assess(log: Log, reading: Reading, common: pd.DataFrame) -> pd.DataFrame:
     overall = _record(answers).reindex(students)
     recent = _record(answers.groupby("student").tail(LATELY)).reindex(students)
     below_middle = table.loc[judged, "chance"].median() - table["chance"]
-    table["concern"] = (below_middle + recent["shortfall"] + overall["shortfall"]) / 3
+    gaps = below_middle + recent["shortfall"] + overall["shortfall"]
+    table["concern"] = (gaps / 3).where(judged, 0.0)
     behind = judged & (recent["usual"].round() > recent["right"]) & (table["concern"] > 0)
     likely = behind & (table["chance"].round(2) < 0.5) & (below_middle >= _BELOW_THE_CLASS)
 
@@ -125,6 +126,9 @@ def see_first(
         for student in priority.sort_values(ascending=False, kind="stable").index
         if (student, flags[student]) not in dealt_with
     ]
+    # Those who are away cannot be seen today, so after the first they wait for a free place.
+    waiting = [row for row in rows if row[1] is Flag.INACTIVE][1:]
+    rows.sort(key=set(waiting).__contains__)
     return pd.DataFrame(rows[:count], columns=["student", "flag", "evidence"], dtype=object)
 
 

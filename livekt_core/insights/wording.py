@@ -6,6 +6,8 @@ from datetime import datetime
 from livekt_core.insights.next_step import NEW_QUESTION
 from livekt_core.log import split_skills
 
+_ZERO = datetime(1970, 1, 1)
+
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
@@ -17,6 +19,9 @@ def chance(value: float) -> str:
 
 
 def day(time: datetime) -> str:
+    """Logs that count seconds from the start of a course land in 1970, and get "day 12"."""
+    if _ZERO.year <= time.year < _ZERO.year + 5:
+        return f"day {(time - _ZERO).days + 1}"
     return f"{time.day} {time:%b %Y}"
 
 
@@ -27,14 +32,14 @@ def listed(items: Sequence[str]) -> str:
 def step(question: str, skill: str) -> str:
     """What a query asks, to follow words such as "the chance on"."""
     if question != NEW_QUESTION:
-        return question
+        return f"question {question}" if question.isdecimal() else question
     return f"a new question on {listed(split_skills(skill))}" if skill else "a new question"
 
 
 def brief_step(question: str, skill: str) -> str:
     """`step` for a narrow column."""
     if question != NEW_QUESTION:
-        return question
+        return f"Question {question}" if question.isdecimal() else question
     return f"New: {listed(split_skills(skill))}" if skill else "A new question"
 
 

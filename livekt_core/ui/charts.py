@@ -97,6 +97,7 @@ def attention_map(shares: pd.DataFrame, names: pd.Series) -> go.Figure:
         gap=0 if crowded else 1,
         colorscale="Blues",
         zmin=0,
+        zmax=float(shares.max(axis=None)) or 1,
         colorbar={"tickformat": ".1~%", "thickness": 12, "title": "Share", "len": 0.6},
         hovertemplate="To predict %{y},<br>%{z:.1%} of attention went to %{x}<extra></extra>",
     )

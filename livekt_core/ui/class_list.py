@@ -15,7 +15,6 @@ TREND_LABELS = {
     trend.SLIPPING: "↘ Slipping",
     trend.UNKNOWN: "",
 }
-_ROWS_IN_VIEW, _ROW_HEIGHT = 16, 33
 
 
 def see_first(
@@ -119,8 +118,8 @@ def everyone(classroom: Classroom, table: pd.DataFrame) -> None:
         on_select=opened,
         selection_mode="single-cell",
         hide_index=True,
-        row_height=_ROW_HEIGHT,
-        height=_ROW_HEIGHT * (min(len(shown), _ROWS_IN_VIEW) + 1) + 2,
+        height=widgets.table_height(shown),
+        row_height=widgets.ROW_HEIGHT,
         placeholder="",
         alt="Every pupil's flags, chances and trend",
         column_config={

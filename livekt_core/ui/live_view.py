@@ -11,7 +11,8 @@ from livekt_core.insights.classroom import Classroom
 from livekt_core.ui import marks, markup, session, text, widgets
 
 _SECONDS_A_STEP = 1
-_STEPS_A_LESSON = 40
+_STUDENTS_PER_ANSWER_A_STEP = 8  # so a larger class plays faster
+_SHORTEST_REPLAY = 60
 _QUEUE_FLAG = "help_queue"
 _LONGEST_QUEUE = 12
 _LARGEST_BOARD = 120
@@ -61,11 +62,15 @@ def lesson(classroom: Classroom, is_live: bool = False) -> None:
     st.caption(help_queue.RULE + behind)
 
     st.subheader("Everyone's chance on their next question")
-    if len(working) > _LARGEST_BOARD:
-        found = widgets.matching(working, widgets.search_box()).head(_LARGEST_BOARD)
-        st.caption(f"Showing {widgets.count_of(len(found), len(working), 'pupil')}.")
-        working = found
-    markup.show("live.board", forecast.loc[working.index].assign(name=working), wording.brief_step)
+    shown = names
+    if len(names) > _LARGEST_BOARD:
+        search = widgets.search_box()
+        shown = widgets.matching(names if search else working, search).head(_LARGEST_BOARD)
+        st.caption(
+            f"Showing {widgets.count_of(len(shown), len(names), 'pupil')}. Search for any other."
+        )
+    board = forecast.loc[shown.index].assign(name=shown, working=shown.index.isin(working.index))
+    markup.show("live.board", board, wording.brief_step)
 
 
 def replay(classroom: Classroom) -> None:
@@ -76,13 +81,12 @@ def replay(classroom: Classroom) -> None:
 
 def _replay(classroom: Classroom, player: _Player) -> None:
     total = len(classroom.log.answers)
-    last_lesson = len(help_queue.current_lesson(classroom.log))
 
     def move_to(position: int) -> None:
         player.position = min(max(position, 1), total)
 
     if player.playing:
-        move_to(player.position + max(1, last_lesson // _STEPS_A_LESSON))
+        move_to(player.position + 1 + len(classroom.log.roster) // _STUDENTS_PER_ANSWER_A_STEP)
     with st.container(horizontal=True, vertical_alignment="center"):
         label, icon = (
             ("Pause", ":material/pause:") if player.playing else ("Play", ":material/play_arrow:")
@@ -91,7 +95,9 @@ def _replay(classroom: Classroom, player: _Player) -> None:
         if pressed or (player.playing and player.position == total):
             player.playing = not player.playing
             if player.playing and player.position == total:
-                move_to(total - last_lesson)
+                move_to(
+                    total - max(len(help_queue.current_lesson(classroom.log)), _SHORTEST_REPLAY)
+                )
             st.rerun()  # of the whole page, which alone can start or stop the timer
         st.button("Back", on_click=lambda: move_to(player.position - 1), disabled=player.playing)
         st.button("Step", on_click=lambda: move_to(player.position + 1), disabled=player.playing)

@@ -30,6 +30,8 @@ def main() -> None:
 
     if problem := session.tab().store_problem:
         st.error(text.markdown(problem))
+    if announcement := st.session_state.pop("announcement", None):  # left by the page before
+        st.toast(announcement, icon=":material/check:")
     try:
         page.run()
     except ModelError as error:

@@ -110,14 +110,11 @@ def whole_class(classroom: Classroom, names: pd.Series) -> None:
 
     shares = session.cached(("attention map", session.tab().section), work_out)
     st.caption(
-        "Each row is a pupil, and a darker square is a classmate who got more of the attention,"
-        f" over {wording.counted(len(asked), 'common question')}. Pupils whom the model links sit"
-        " together, so dark blocks are groups. Point at a square for names and its share."
-        + (
-            f" Only the {_LARGEST_MAP} most active pupils are shown."
-            if (answers > 0).sum() > _LARGEST_MAP
-            else ""
-        )
+        "Each row is a pupil, and a darker square is a classmate who got more attention, over"
+        f" {wording.counted(len(asked), 'common question')}. Pupils whom the model links sit"
+        " together, so a dark block is a group. A pale column is a pupil whom it seldom looked at."
+        " Point at a square for its names and share. Showing"
+        f" {widgets.count_of(len(students), len(answers), 'pupil')}."
     )
     charts.show(
         charts.attention_map(shares, names), alt="Attention from each pupil to each classmate"

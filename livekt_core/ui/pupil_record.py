@@ -14,7 +14,7 @@ from livekt_core.ui import markup, session, text, widgets
 def buttons(log: Log, student: str, name: str) -> None:
     source, class_id, hiding = session.source(), session.saved_class_id(), session.hiding_names()
     about = {
-        "name": name,
+        "name": name if hiding else log.roster["name"][student],
         "class_name": session.title(),
         "simulated": bool(source and source.is_simulated),
     }
@@ -55,11 +55,6 @@ def buttons(log: Log, student: str, name: str) -> None:
     )
 
 
-def confirm_erased() -> None:
-    if st.session_state.pop("erased", False):
-        st.success("The pupil has been erased.")
-
-
 @st.dialog("Erase this pupil?")
 def _erase(class_id: int, student: str, name: str) -> None:
     store = session.store()
@@ -84,7 +79,7 @@ def _erase(class_id: int, student: str, name: str) -> None:
             for place in places.items():
                 store.erase_student(*place)
             session.forget()
-            st.session_state["erased"] = True
+            st.session_state["announcement"] = "The pupil has been erased."
             st.rerun()
     except LiveKTError as error:  # a dialog reruns alone, outside the frame that would catch this
         st.error(text.markdown(error))

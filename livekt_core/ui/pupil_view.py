@@ -11,6 +11,14 @@ _FIRM_FROM_ANSWERS = 20
 _LONGEST_TIMELINE = 300
 
 
+def details(classroom: Classroom, student: str) -> str:
+    """The class and section, and the id of a student who shares their name."""
+    roster = classroom.log.roster
+    has_namesake = (roster["name"] == roster["name"][student]).sum() > 1
+    identity = student if has_namesake and not session.hiding_names() else ""
+    return " · ".join(filter(None, [session.title(), roster["section"][student], identity]))
+
+
 def summary(classroom: Classroom, student: str) -> None:
     assessed = classroom.assessed
     answers, right, common = (assessed.at[student, name] for name in ("answers", "right", "chance"))

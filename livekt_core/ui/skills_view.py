@@ -19,8 +19,8 @@ _MOST_MAP_ROWS = 60
 def key_warnings(classroom: Classroom) -> None:
     suspects = classroom.questions.loc[classroom.suspect_questions]
     lines = [
-        f"**Check the answer key of {text.markdown(question)}.** Only {strong:.0%} of the strongest"
-        f" pupils got it right, against {weak:.0%} of the weakest."
+        f"**Check the answer key of {text.markdown(wording.step(question, ''))}.** The strongest"
+        f" pupils did worse on it ({strong:.0%} right) than the weakest ({weak:.0%})."
         for question, strong, weak in suspects[["strong", "weak"]].head(_MOST_WARNINGS).itertuples()
     ]
     if len(suspects) > len(lines):
@@ -80,18 +80,20 @@ def questions(classroom: Classroom, _names: pd.Series) -> None:
     table = pd.DataFrame(
         {
             "Question": report.index,
+            "Look at": report["warning"],
             "Skill": report["skill"].map(lambda tag: wording.listed(split_skills(tag))),
             "Pupils": report["students"],
             "Right first time": 100 * report["right"],
             "Strongest third": 100 * report["strong"],
             "Weakest third": 100 * report["weak"],
             "Discrimination": report["discrimination"],
-            "Look at": report["warning"],
         }
     ).reset_index(drop=True)
     column = st.column_config
     st.dataframe(
-        table if classroom.skills else table.drop(columns="Skill"),
+        table.loc[:, (table.notna() & (table != "")).any()],
+        height=widgets.table_height(table),
+        row_height=widgets.ROW_HEIGHT,
         hide_index=True,
         placeholder="",
         alt="How hard each question was, and whether it told pupils apart",
@@ -99,9 +101,9 @@ def questions(classroom: Classroom, _names: pd.Series) -> None:
             "Right first time": column.ProgressColumn(
                 format="%.0f%%", min_value=0, max_value=100, color=charts.BLUE, width=130
             ),
-            "Strongest third": column.NumberColumn(format="%.0f%%"),
-            "Weakest third": column.NumberColumn(format="%.0f%%"),
-            "Discrimination": column.NumberColumn(format="%.2f"),
+            "Strongest third": column.NumberColumn(format="%.0f%%", width=100),
+            "Weakest third": column.NumberColumn(format="%.0f%%", width=100),
+            "Discrimination": column.NumberColumn(format="%.2f", width=100),
         },
     )
     st.caption(

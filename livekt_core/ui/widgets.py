@@ -19,6 +19,8 @@ from livekt_core.spreadsheet import to_safe_csv
 from livekt_core.ui import links, session, text
 
 K = TypeVar("K", bound=Hashable)
+ROW_HEIGHT = 33
+_ROWS_IN_VIEW = 16
 
 
 def choose(
@@ -41,10 +43,10 @@ def choose(
 
 
 def student_picker(classroom: Classroom, names: pd.Series, **style: Any) -> str:
-    """It starts at the student with the lowest chance."""
+    """It starts at the student of greatest concern."""
     tab = session.tab()
     if tab.student is None or tab.student not in names.index:
-        tab.student = classroom.assessed.index[classroom.assessed["answers"] > 0][0]
+        tab.student = classroom.assessed["concern"].idxmax()
     choose("Pupil", names.to_dict(), tab.student, partial(setattr, tab, "student"), **style)
     return tab.student
 
@@ -97,6 +99,10 @@ def row(*identity: str) -> DeltaGenerator:
     return st.container(
         horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall", key=key
     )
+
+
+def table_height(table: pd.DataFrame) -> int:
+    return ROW_HEIGHT * (min(len(table), _ROWS_IN_VIEW) + 1) + 2
 
 
 def open_student(student: str) -> None:

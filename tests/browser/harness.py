@@ -13,18 +13,26 @@ from playwright.sync_api import expect
 PATIENCE_MS = 40_000  # a first page may wait for torch to load on a busy computer
 expect.set_options(timeout=PATIENCE_MS)
 
-# Counts the script's finished runs, from the state that Streamlit shows on its root element.
+# Counts the script's finished runs, from the state that Streamlit shows on its root element,
+# and notes the time of each click.
 _COUNT_RUNS = """
 window.finishedRuns = 0;
+addEventListener("pointerup", () => { window.clickedAt = performance.now(); }, true);
 new MutationObserver(changes => {
   window.finishedRuns += changes.filter(change => change.oldValue === "running").length;
 }).observe(document, {
   subtree: true, attributeOldValue: true, attributeFilter: ["data-test-script-state"],
 });
 """
-_IDLE = """runs => window.finishedRuns > runs
-  && document.querySelector('[data-test-script-state="notRunning"]')
-  && !document.querySelector('[data-testid="stSkeleton"], [data-stale="true"]')"""
+_IDLE = """runs => {
+  const all = selector => [...document.querySelectorAll(selector)];
+  const drawn = window.finishedRuns > runs
+    && all('[data-test-script-state="notRunning"]').length
+    && !all('[data-testid="stSkeleton"], [data-stale="true"]').length
+    && all('[data-testid="stPlotlyChart"]').every(chart => chart.querySelector(".main-svg"));
+  window.drawnAt = performance.now();
+  return drawn;
+}"""
 
 
 def launch_chromium(playwright):
@@ -93,9 +101,14 @@ class Dashboard:
 
     def do(self, action):
         """Call `action`, and wait for the run that it sets off."""
+        self.page.wait_for_function(_IDLE, arg=0)
         runs = self.page.evaluate("window.finishedRuns")
         action()
         self.page.wait_for_function(_IDLE, arg=runs)
+
+    def seconds_since_click(self):
+        """How long the page took to settle, by the browser's own clock."""
+        return self.page.evaluate("(window.drawnAt - window.clickedAt) / 1000")
 
     def open(self, title):
         self.do(
@@ -105,7 +118,9 @@ class Dashboard:
         )
 
     def click(self, label, role="button"):
-        self.do(self.page.get_by_role(role, name=label).first.click)
+        control = self.page.get_by_role(role, name=label, exact=role == "tab").first
+        control.wait_for()
+        self.do(control.click)
 
     def choose(self, label, option):
         box = self.page.get_by_role("combobox", name=label)

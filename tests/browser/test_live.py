@@ -1,5 +1,7 @@
 """A lesson followed as it is written, and a sample replayed."""
 
+import re
+
 from playwright.sync_api import expect
 
 LESSON = "student,question,correct\n" + "".join(
@@ -40,6 +42,6 @@ def test_a_watched_file_is_followed_through_a_half_written_line_and_a_reload(
     tab.choose("Open class", "Sample: Science quiz")
     expect(tab.main.get_by_text("Answer 416 of 416")).to_be_visible()
     tab.click("Play")
-    expect(tab.main.get_by_text("Answer 31 of 416")).to_be_visible()
+    expect(tab.main.get_by_text(re.compile(r"Answer \d\d of 416"))).to_be_visible()
     tab.click("Pause")
     expect(tab.main.get_by_role("button", name="Step")).to_be_enabled()

@@ -31,6 +31,7 @@ def tag(tab, skills):
     upload = tab.main.get_by_role("tabpanel").locator("input[type=file]")
     upload.set_input_files({"name": "skills.csv", "mimeType": "text/csv", "buffer": sheet})
     tab.click(f"Tag {len(skills)} questions")
+    expect(tab.main.get_by_text(f"{len(skills)} of {len(skills)} questions")).to_be_visible()
 
 
 def test_a_teachers_week(serve, visit):
@@ -79,9 +80,7 @@ def test_a_teachers_week(serve, visit):
     tab.click("See the neighbours", role="link")
     tab.choose("Predict", questions.iloc[-1])
     expect(tab.main.get_by_role("combobox", name="Pupil")).to_have_value(name)
-    expect(tab.main.get_by_text(f"{name} has a")).to_contain_text(
-        f"% chance on {questions.iloc[-1]}"
-    )
+    expect(tab.main.get_by_text(f"{name} gets {questions.iloc[-1]} right")).to_contain_text("%")
     expect(tab.main.locator("tr.neighbour")).to_have_count(5)
     expect(tab.main.locator(".lined-up tbody tr")).to_have_count(6)
     leaver = tab.main.locator("tr.neighbour th").first.inner_text()
@@ -106,7 +105,7 @@ def test_a_teachers_week(serve, visit):
     assert leaver in json.dumps(json.loads(tab.download("All that is held")))
     tab.click("Erase this pupil")
     tab.click("Erase for good")
-    expect(tab.main.get_by_text("The pupil has been erased")).to_be_visible()
+    expect(tab.page.get_by_text("The pupil has been erased")).to_be_visible()
 
     tab.open("Neighbours")
     tab.choose("Predict", questions.iloc[-1])

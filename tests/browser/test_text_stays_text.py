@@ -17,7 +17,7 @@ NAMES = [
     "<i>Bo</i> &amp;",
     "=1+1",
     "שרה 🦊",
-    "007",
+    "0.70",
     "www.example.org",
     '"O\'Neil"',
     ":red[Cy]",

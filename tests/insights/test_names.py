@@ -12,7 +12,8 @@ def named(names, hidden=False):
 
 def test_names_sort_as_a_register_does_and_namesakes_are_told_apart():
     labels = named({"1": "Zoe", "2": "Sam", "3": "Sam", "4": "Émile", "10": "", "9": ""})
-    assert labels.tolist() == ["9", "10", "Émile", "Sam (2)", "Sam (3)", "Zoe"]
+    assert labels.tolist() == ["Émile", "ID 9", "ID 10", "Sam (1)", "Sam (2)", "Zoe"]
+    assert named({"1": "Sam", "2": "Sam", "3": "Sam (1)"}).is_unique
 
 
 @settings(max_examples=20)

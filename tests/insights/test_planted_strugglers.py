@@ -1,4 +1,4 @@
-"""Does "see first" find the students whom we made weak? Its rival is the gradebook's bottom five."""
+"""Does "see first" find the students whom we made weak, as the gradebook's bottom five would?"""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ STRUGGLERS = {f"s{number}" for number in range(PLANTED)}
 
 
 def planted_class(seed, different_questions):
-    """With different questions, each student works on a stretch of a bank that runs easy to hard."""
+    """With different questions, each student takes a stretch of a bank that runs easy to hard."""
     rng = np.random.default_rng(seed)
     ability = np.r_[rng.normal(-1.0, 0.3, PLANTED), rng.normal(0.8, 0.6, STUDENTS - PLANTED)]
     knack = rng.normal(0, 0.3, (STUDENTS, SKILLS))

@@ -36,3 +36,7 @@ def test_a_handful_of_students_gives_no_discrimination_and_no_warning():
     report = question_report(log_of([*run_of("a", "1110"), *run_of("b", "0001")]))
     assert np.isnan(report["discrimination"]).all()
     assert not report["warning"].any()
+
+
+def test_one_lucky_weak_student_raises_no_alarm():
+    assert question_report(ladder(lambda rank: rank == 3)).loc["extra", "warning"] == VERY_HARD

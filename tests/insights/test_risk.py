@@ -126,3 +126,10 @@ def test_see_first_puts_the_greatest_concern_first_and_skips_what_is_marked():
     ]
     remaining = see_first(assessed, {("b", "likely_to_miss")}, count=2)
     assert remaining["student"].tolist() == ["a", "c"]
+
+
+def test_those_who_are_away_do_not_crowd_out_those_who_can_be_seen():
+    rows = on_days(**{student: range(1, 7) for student in "abcde"}, x=[1], y=[1], z=[1])
+    rows += [("a", "q6", "", 0, "2001-03-06")] * 10 + [("a", "q7", "", 0, "2001-03-06")] * 10
+    listed = see_first(Classroom(log_of(rows), by_student()).assessed, count=2)
+    assert set(listed["flag"]) == {Flag.INACTIVE, Flag.STUCK}

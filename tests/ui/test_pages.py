@@ -97,7 +97,7 @@ def test_a_student_without_answers_has_a_page_and_neighbours():
     app = show(start(), "pupil")
     app.selectbox(key="choose Pupil").select("Ned").run()
     assert "no answers yet" in words(app)
-    assert "<bdi>Ned</bdi> has a" in words(show(app, "neighbours"))
+    assert "<bdi>Ned</bdi></b> gets" in words(show(app, "neighbours"))
 
 
 def test_an_empty_class_says_what_to_do():

@@ -1,0 +1,39 @@
+"""Retake the screenshots here from the running app: `python -m docs.images.retake`."""
+
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from tests.browser.harness import Dashboard, Server, launch_chromium
+
+HERE = Path(__file__).parent
+
+
+def photograph(tab: Dashboard, name: str, height: int = 720) -> None:
+    tab.page.set_viewport_size({"width": 1280, "height": height})
+    tab.page.mouse.move(1279, 0)
+    tab.page.wait_for_timeout(1500)  # charts and tables redraw after a change of size
+    tab.page.screenshot(path=HERE / f"{name}.png")
+
+
+def tour(tab: Dashboard) -> None:
+    tab.goto("?class=maths_class")
+    photograph(tab, "class", height=860)
+    tab.open("Pupil")
+    tab.choose("Pupil", "Maya Haddad")
+    photograph(tab, "pupil", height=1000)
+    tab.open("Neighbours")
+    tab.choose("Pupil", "Finn Gallagher")
+    photograph(tab, "neighbours", height=1030)
+    tab.open("Live")
+    photograph(tab, "live", height=860)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
+        server = Server(Path(scratch, "home"), Path(scratch, "server.log"))
+        try:
+            tour(Dashboard(launch_chromium(playwright), server.url))
+        finally:
+            server.stop()
