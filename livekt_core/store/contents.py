@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 
 import numpy as np
@@ -11,6 +11,7 @@ import pandas as pd
 
 from livekt_core.importing.imported import Imported
 from livekt_core.importing.merging.gradebook import Gradebook
+from livekt_core.importing.merging.names import fold
 from livekt_core.importing.merging.records import (
     FILE_ANSWER,
     Corrections,
@@ -19,7 +20,7 @@ from livekt_core.importing.merging.records import (
     question_ids,
 )
 from livekt_core.importing.merging.students import Register
-from livekt_core.log import Log
+from livekt_core.log import SKILL_SEPARATOR, Log, split_skills
 from livekt_core.store.database import NonsenseError, StoreError
 from livekt_core.store.records import FileOutcome, ImportSummary, SavedClass
 
@@ -90,8 +91,11 @@ class Contents:
 
     def log(self) -> Log:
         gradebook = self.gradebook()
-        tags = dict(self.rows("SELECT question, skill FROM skill_tags WHERE class_id = ?"))
-        return Log(gradebook.answers(self.saved.pass_mark, tags), self.roster(gradebook))
+        answers = gradebook.answers(self.saved.pass_mark, self.skill_tags())
+        return Log(answers, self.roster(gradebook))
+
+    def skill_tags(self) -> dict[str, str]:
+        return dict(self.rows("SELECT question, skill FROM skill_tags WHERE class_id = ?"))
 
     def roster(self, gradebook: Gradebook) -> pd.DataFrame:
         roster = gradebook.roster()
@@ -152,6 +156,20 @@ class Contents:
             ((import_id, *_encoded(file)) for file in worth_keeping),
         )
         return ImportSummary(outcomes, import_id)
+
+    def tag(self, skills: Mapping[str, str]) -> None:
+        gradebook = self.gradebook()
+        prefix, known = gradebook.hidden_prefix, question_ids(gradebook.files)
+        # "fractions" is the "Fractions" of other questions, and not a second skill.
+        current = gradebook.answers(1, self.skill_tags())
+        others = current.loc[~current["question"].isin(skills), "skill"].unique()
+        spellings = {fold(one): one for cell in others for one in split_skills(cell)}
+        for question, cell in skills.items():
+            if prefix + question not in known:
+                raise StoreError("The class's questions have changed. Reload and try again.")
+            spelt = (spellings.setdefault(fold(one), one) for one in split_skills(cell))
+            tag = SKILL_SEPARATOR.join(dict.fromkeys(spelt))
+            self.rows("REPLACE INTO skill_tags VALUES (?, ?, ?)", prefix + question, tag)
 
     def replace_file(self, file_id: int, file: PlacedFile) -> None:
         self.database.execute(

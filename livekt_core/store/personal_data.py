@@ -42,9 +42,9 @@ def erase(contents: Contents, student: str) -> None:
     codes = aliases | {code for person in people for code in (person.key, person.email, person.id)}
     scrubber = _Scrubber(names, codes, files.values())
 
-    tags = contents.rows("SELECT question, skill FROM skill_tags WHERE class_id = ?")
+    tags = contents.skill_tags()
     contents.rows("DELETE FROM skill_tags WHERE class_id = ?")
-    for question, skill in tags:
+    for question, skill in tags.items():
         tag = (scrubber.question(question), scrubber.content(skill))
         contents.rows("REPLACE INTO skill_tags VALUES (?, ?, ?)", *tag)
     for file_id, file in files.items():

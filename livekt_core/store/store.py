@@ -9,8 +9,8 @@ from sqlite3 import Connection
 from livekt_core.importing.imported import Imported
 from livekt_core.importing.merging.gradebook import check_pass_mark, people_in
 from livekt_core.importing.merging.names import fold
-from livekt_core.importing.merging.records import Corrections, question_ids
-from livekt_core.log import SKILL_SEPARATOR, Log, split_skills
+from livekt_core.importing.merging.records import Corrections
+from livekt_core.log import Log
 from livekt_core.store import personal_data
 from livekt_core.store.contents import Contents
 from livekt_core.store.database import StoreError, blank, compact, reading, writing
@@ -220,13 +220,7 @@ class Store:
     def set_skills(self, class_id: int, skills: Mapping[str, str]) -> None:
         """Tag questions, named as in the log, with skills. Later files do not reset them."""
         with self._changing(class_id) as contents:
-            gradebook = contents.gradebook()
-            prefix, known = gradebook.hidden_prefix, question_ids(gradebook.files)
-            for question, skill in skills.items():
-                if prefix + question not in known:
-                    raise StoreError("The class's questions have changed. Reload and try again.")
-                tag = SKILL_SEPARATOR.join(split_skills(skill))
-                contents.rows("REPLACE INTO skill_tags VALUES (?, ?, ?)", prefix + question, tag)
+            contents.tag(skills)
 
     def flag_marks(self, class_id: int) -> list[FlagMark]:
         with self._reading(class_id) as contents:

@@ -56,7 +56,7 @@ def test_a_hundred_kills_each_leave_all_of_an_import_or_none(store, saved, scrat
             # The write is the risky part and the shortest, so half of the kills aim at it.
             while process.is_alive() and not journal.exists():
                 time.sleep(0.0001)
-            time.sleep(dice.uniform(0, 0.003))
+            time.sleep(dice.choice([0, dice.uniform(0, 0.003)]))
         process.kill()
         process.join()
         cut_while_writing += journal.exists()

@@ -98,6 +98,11 @@ def choose_columns(app):
         labelled(app.selectbox, role).select(header).run()
 
 
+def choose_grid(app):
+    labelled(app.selectbox, "Pupil").select("aaa").run()
+    app.multiselect[0].select("ccc").run()
+
+
 REFUSALS = {
     "key": (
         "Pupil,Q1,Q2,Q3\nAl Brandt,A,B,C\nBo Chen,B,B,A\n",
@@ -125,6 +130,7 @@ REFUSALS = {
         [1, 0, 0, 1],
     ),
     "columns": ("aaa,bbb,ccc\n11,7,1\n11,8,0\n12,7,1\n", choose_columns, [1, 0, 1]),
+    "columns of a grid": ("aaa,bbb,ccc\n11,7,1\n12,8,0\n13,7,1\n", choose_grid, [1, 0, 1]),
 }
 
 
@@ -132,7 +138,7 @@ REFUSALS = {
 def test_a_refusal_is_resolved_on_the_page(choice):
     content, answer, expected = REFUSALS[choice]
     app = page_with(results=content)
-    assert app.session_state["batch"].drafts[0].reading.choice == choice
+    assert app.session_state["batch"].drafts[0].reading.choice == choice.split()[0]
     assert labelled(app.button, "Read the file").disabled
     answer(app)
     assert list(save(click(app, "Read the file")).answers["correct"]) == expected

@@ -67,7 +67,7 @@ def test_questions_are_tagged_by_hand_in_bulk_and_from_a_sheet(app, class_id):
     type_into(app, 1, {0: {"Skill": "Halves"}})
     assert skills(class_id) == {"Q1": "Halves", "Q2": "", "Q3": ""}
     app.multiselect[0].select("Q2").select("Q3")
-    labelled(app.selectbox, "With the skill").select("Halves")
+    labelled(app.text_input, "With the skill").input("halves")
     assert "3 of 3 questions" in shown(click(app, "Tag"))
     app.file_uploader[0].upload("skills.csv", b"question;topic\nq3;Ratio\nQ9;Area\n").run()
     assert "this class's questions: Q9" in shown(app)

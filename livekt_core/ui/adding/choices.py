@@ -75,20 +75,24 @@ def _offer_to_start_again(draft: Draft) -> None:
 
 
 def _columns(draft: Draft, headers: Sequence[str]) -> Chosen:
+    sheets = draft.first_rows
+    if rows := sheets.get(draft.choices.sheet or next(iter(sheets))):
+        start = pd.DataFrame(rows).rename(columns=lambda position: f"Column {position + 1}")
+        st.dataframe(start, hide_index=True, row_height=26, alt="How the file begins")
     shapes = ["One pupil, with a column for each question", "One answer"]
     is_grid = st.radio("Each row is", shapes, key=draft.key("shape"), horizontal=True) == shapes[0]
     headers = list(dict.fromkeys(filter(None, headers)))
     roles = [role for role in _ROLES if not is_grid or role in ("student", "time", "section")]
     needed = ["student"] if is_grid else ["student", "correct"]
     columns = {}
-    with st.grid(3):
+    with st.grid(3 if is_grid else 5):
         for role in roles:
             hint = "Choose a column" if role in needed else "None"
             key = draft.key(f"column-{role}")
-            if header := st.selectbox(_ROLES[role], headers, None, key=key, placeholder=hint):
-                columns[role] = header
+            header = st.selectbox(_ROLES[role], headers, None, key=key, placeholder=hint)
+            columns[role] = header or ""
     questions = st.multiselect("Questions", headers, key=draft.key("questions")) if is_grid else []
-    if not set(needed) <= set(columns) or (is_grid and not questions):
+    if not all(map(columns.get, needed)) or (is_grid and not questions):
         return None
     in_order = [one for one in headers if one in questions and one not in columns.values()]
     return {"columns": columns, "questions": in_order}

@@ -1,9 +1,9 @@
 """Files that have been uploaded and not yet saved, with the teacher's decisions about each."""
 
-import io
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import PurePath
 from typing import Any
 
@@ -14,7 +14,10 @@ from livekt_core.errors import LogError
 from livekt_core.importing import Choices, Imported, read_file
 from livekt_core.importing.merging.names import fold_title
 from livekt_core.importing.merging.records import Corrections, Placement
+from livekt_core.importing.sources import read_sheets
 from livekt_core.store import ImportSummary, SavedClass, Store
+
+_FIRST_ROWS = 4
 
 
 @dataclass(eq=False)
@@ -28,6 +31,11 @@ class Draft:
 
     def __post_init__(self) -> None:
         self._read()
+
+    @cached_property
+    def first_rows(self) -> dict[str, list[list[str]]]:
+        """How each sheet begins."""
+        return {sheet.name: sheet.head()[:_FIRST_ROWS] for sheet in read_sheets(self.upload)}
 
     def key(self, control: str) -> str:
         return f"{control}-{self.upload.file_id}"
@@ -49,9 +57,8 @@ class Draft:
 
     def _read(self) -> None:
         self.corrections = Corrections()
-        content = io.BytesIO(self.upload.getvalue())
         try:
-            self.reading = read_file(content, self.choices, self.upload.name)
+            self.reading = read_file(self.upload, self.choices, self.upload.name)
         except LogError as refusal:
             self.reading = refusal
 

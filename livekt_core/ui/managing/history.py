@@ -33,8 +33,8 @@ def _files(past: PastImport) -> str:
 def _confirm_undo(class_id: int, past: PastImport) -> None:
     st.markdown(_files(past))
     st.markdown(
-        "What only this import added will be taken out, and marks that it changed go back to what "
-        "they were. Your own files are not touched, so you can add them again."
+        "The answers that it added will be taken out, with the skills of any question that goes. "
+        "Marks that it changed go back to what they were. Your own files are not touched."
     )
     if st.button("Undo the import", type="primary"):
         with change("The import has been undone.") as store:

@@ -1,17 +1,17 @@
 """Tagging questions with skills: several at once, one by one, or from a spreadsheet."""
 
-import io
 from collections.abc import Mapping
 
 import pandas as pd
 import streamlit as st
 
 from livekt_core.errors import LogError
+from livekt_core.importing.merging.names import fold
 from livekt_core.importing.skill_sheet import read_skill_sheet
 from livekt_core.insights import wording
 from livekt_core.insights.names import alphabetical
 from livekt_core.insights.next_step import question_skills
-from livekt_core.log import SKILL_SEPARATOR, Log, split_skills
+from livekt_core.log import SKILL_SEPARATOR, Log
 from livekt_core.ui import text, widgets
 from livekt_core.ui.managing import tables
 from livekt_core.ui.managing.changes import change
@@ -37,20 +37,22 @@ def tagging(class_id: int, log: Log) -> None:
 
 
 def _in_bulk(class_id: int, skills: pd.Series) -> None:
-    known = sorted({skill for cell in skills.unique() for skill in split_skills(cell)})
-    with st.form(f"bulk-{class_id}", clear_on_submit=True):
+    key = widgets.key_for("bulk", class_id, *skills.items())  # so that tagging empties the form
+    with st.form(key):
         questions = st.multiselect(
-            "Tag several questions", skills.index, placeholder="Type a quiz's name to find them"
+            "Tag several questions",
+            skills.index,
+            key=f"{key}-questions",
+            placeholder="Type a quiz's name to find them",
+            filter_mode="contains",
         )
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            skill = st.selectbox(
-                "With the skill", known, None, accept_new_options=True, placeholder="Type a skill"
-            )
+            skill = st.text_input("With the skill", key=f"{key}-skill").strip()
             submitted = st.form_submit_button("Tag")
     if submitted and questions and skill:
         _save(class_id, dict.fromkeys(questions, skill))
     elif submitted:
-        st.warning("Choose some questions and a skill.")
+        st.warning("Choose some questions and type a skill.")
 
 
 def _from_a_sheet(class_id: int, table: pd.DataFrame) -> None:
@@ -61,7 +63,7 @@ def _from_a_sheet(class_id: int, table: pd.DataFrame) -> None:
         widgets.csv_button("Download this table to fill in", table, "skills.csv")
         return
     try:
-        found, unknown = read_skill_sheet(io.BytesIO(upload.getvalue()), list(table.index))
+        found, unknown = read_skill_sheet(upload, list(table.index))
     except LogError as error:
         st.error(text.markdown(error))
         return
@@ -71,7 +73,7 @@ def _from_a_sheet(class_id: int, table: pd.DataFrame) -> None:
             f"Left out, as {wording.counted(len(unknown), 'row')} did not name exactly one of "
             f"this class's questions: {text.markdown(some)}"
         )
-    new = {question: tag for question, tag in found.items() if tag != table.at[question, "Skill"]}
+    new = {one: tag for one, tag in found.items() if fold(tag) != fold(table["Skill"][one])}
     if new and st.button(f"Tag {wording.counted(len(new), 'question')}", type="primary"):
         _save(class_id, new)
     elif found and not new:
