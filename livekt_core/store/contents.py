@@ -22,7 +22,7 @@ from livekt_core.importing.merging.records import (
 from livekt_core.importing.merging.students import Register
 from livekt_core.log import SKILL_SEPARATOR, Log, split_skills
 from livekt_core.store.database import NonsenseError, StoreError
-from livekt_core.store.records import FileOutcome, ImportSummary, SavedClass
+from livekt_core.store.records import FileOutcome, ImportSummary, PastImport, SavedClass
 
 _FILE_COLUMNS = "name, layout, title, quiz, sitting, people, questions, answers, checksum"
 _FILE_VALUES = "?, ?, ?, ?, ?, ?, ?, ?, ?"
@@ -36,6 +36,8 @@ class Contents:
         if not found:
             raise StoreError("That class has been deleted, perhaps in another tab. Choose another.")
         self.saved = SavedClass(*found[0])
+        if not (isinstance(self.saved.name, str) and isinstance(self.saved.pass_mark, float)):
+            raise NonsenseError
 
     def rows(self, sql: str, *values: object) -> list[tuple]:
         """Run `sql`, whose first parameter is the class's id."""
@@ -50,6 +52,21 @@ class Contents:
             return {file_id: _decoded(row) for file_id, *row in rows}
         except (TypeError, zlib.error):
             raise NonsenseError from None
+
+    def imports(self) -> list[PastImport]:
+        files = self.files()
+        rows = self.rows(
+            "SELECT imports.id, added_at, files.id FROM imports "
+            "JOIN files ON import_id = imports.id WHERE class_id = ? "
+            "ORDER BY imports.id DESC, files.id"
+        )
+        try:
+            found = {row[0]: PastImport(row[0], datetime.fromisoformat(row[1]), []) for row in rows}
+        except (TypeError, ValueError):
+            raise NonsenseError from None
+        for import_id, _, file_id in rows:
+            found[import_id].files.append((files[file_id].name, len(files[file_id].answers)))
+        return list(found.values())
 
     def students(self) -> set[str]:
         """Everyone in the class's files, merged or not."""

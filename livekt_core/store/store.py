@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from datetime import datetime
 from pathlib import Path
 from sqlite3 import Connection
 
@@ -41,8 +40,9 @@ class Store:
     def classes(self) -> list[SavedClass]:
         """In order of name."""
         with reading(self.path) as database:
-            rows = database.execute("SELECT id, name, pass_mark, revision FROM classes").fetchall()
-        return sorted((SavedClass(*row) for row in rows), key=lambda saved: fold(saved.name))
+            ids = database.execute("SELECT id FROM classes").fetchall()
+            found = [Contents(database, class_id).saved for (class_id,) in ids]
+        return sorted(found, key=lambda saved: fold(saved.name))
 
     def create_class(self, name: str, pass_mark: float = 1.0) -> SavedClass:
         with writing(self.path) as database:
@@ -136,18 +136,7 @@ class Store:
     def imports(self, class_id: int) -> list[PastImport]:
         """Newest first."""
         with self._reading(class_id) as contents:
-            files = contents.files()
-            rows = contents.rows(
-                "SELECT imports.id, added_at, files.id FROM imports "
-                "JOIN files ON import_id = imports.id WHERE class_id = ? "
-                "ORDER BY imports.id DESC, files.id"
-            )
-        found: dict[int, PastImport] = {}
-        for import_id, added_at, file_id in rows:
-            blank_entry = PastImport(import_id, datetime.fromisoformat(added_at), [])
-            file = files[file_id]
-            found.setdefault(import_id, blank_entry).files.append((file.name, len(file.answers)))
-        return list(found.values())
+            return contents.imports()
 
     def undo(self, class_id: int, import_id: int) -> None:
         """Take one import out, and with it any change that it made to earlier answers."""

@@ -139,6 +139,13 @@ def test_a_damaged_database_is_named_and_left_alone(store, saved, damage):
     assert store.path.read_bytes() == damaged
 
 
+@pytest.mark.parametrize("sql", ["classes SET name = x'00'", "imports SET added_at = 'x'"])
+def test_a_damaged_name_or_date_is_named_as_damage(store, saved, sql):
+    run_sql(store.path, f"UPDATE {sql}")
+    with pytest.raises(StoreError, match="is damaged"):
+        store.imports(saved)
+
+
 def test_random_damage_gives_a_log_or_a_clear_error(store, saved):
     store.merge_students(saved, "Pupil 1", "Pupil 2")
     sound, dice = store.path.read_bytes(), random.Random(0)
