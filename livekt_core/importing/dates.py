@@ -26,7 +26,7 @@ _DATE = re.compile(
     | (?<![\d.,]){_YEAR}(?:[./-]\s?\d\d?[./-]\s?\d|\s?[年년]|\d{{4}}T\d)     # 2026-03-14
     | \b{_YEAR}\.?\s[^\W\d]{{3,12}}\.?\s\d                                  # 2026. március 14.
     | \d\d?\b.{{0,8}}[^\W\d]{{3}}.{{0,12}}\b{_YEAR}\b                       # 14 de marzo de 2026
-    | [^\W\d]{{3}}\.?\s\d\d?(?:st|nd|rd|th)?,?\s{_YEAR}\b                   # March 14th, 2026
+    | [^\W\d]{{3}}\.?[\s/]\d\d?(?:st|nd|rd|th)?,?[\s/](?:[\d:]+\s)?{_YEAR}\b  # March 14th, 2026
     | ^\d\d?(?:st|nd|rd|th)?[\s-]{_ENGLISH_MONTH}|^{_ENGLISH_MONTH}[a-z]*\s\d|^\d\d?月\d\d?日
     """,
     re.IGNORECASE | re.VERBOSE,
@@ -35,8 +35,11 @@ _DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d\d?)([./-]) ?(\d\d?)(?:\2|$| \d)")
 _CLOCK = re.compile(r"(?<![\d+:])([01]?\d|2[0-3])(?::| ?h ?|時)([0-5]\d)(?::(\d\d(?:\.\d+)?)|分)?")
 _RESPELLINGS = [
     (re.compile(r"\b([ap])\. ?m\.?", re.IGNORECASE), r"\1m"),
-    (re.compile(r"da (tarde|noite)", re.IGNORECASE), "pm"),
-    (re.compile(r"da (manhã|madrugada)", re.IGNORECASE), "am"),
+    (re.compile(r"da (tarde|noite)|(?<=:00 )em\b", re.IGNORECASE), "pm"),
+    (re.compile(r"da (manhã|madrugada)|(?<=:00 )fm\b", re.IGNORECASE), "am"),
+    (re.compile(r"\bOEZ\b"), "EET"),
+    (re.compile(r"\bOESZ\b"), "EEST"),
+    (re.compile(r"(?<=\d{4} )(\d\d?)\.(\d\d)\.(\d\d)$"), r"\1:\2:\3"),
 ]
 
 
@@ -126,7 +129,8 @@ def _possible_orders(
         return ["DMY" if day_first else "MDY"]
     if all(date[2] == "." for date in dates):
         return ["DMY"]
-    looks_american = any(len(date[1]) == 1 or date.string[-1] in "Mm" for date in dates)
+    slashed = (date for date in dates if date[2] == "/")
+    looks_american = any(len(date[1]) == 1 or date.string[-1] in "Mm" for date in slashed)
     return ["MDY", "DMY"] if looks_american else ["DMY", "MDY"]
 
 

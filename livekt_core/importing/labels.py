@@ -33,6 +33,8 @@ class Labels:
     @classmethod
     def skills(cls, codes: np.ndarray, cells: list[str]) -> Self:
         """Like `of`, for cells that may each join several skills."""
+        if SKILL_SEPARATOR not in "".join(cells):
+            return cls(codes, one_spelling(cells))
         parts = list(map(split_skills, cells))
         spellings = iter(one_spelling([skill for skills in parts for skill in skills]))
         respelt = [dict.fromkeys(next(spellings) for _ in skills) for skills in parts]

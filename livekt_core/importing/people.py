@@ -16,7 +16,7 @@ from livekt_core.importing.marks import is_mark, is_no_answer
 from livekt_core.importing.table import Column, Table, combinations, find
 from livekt_core.importing.times import is_dated
 
-DETAILS = pd.Index(["name", "email", "id", "section", "group"])
+DETAILS = ("name", "email", "id", "section", "group")
 
 _NO_ID = ("-", "?", "n/a")
 _EMAIL = re.compile(r"[^@\s]{1,64}@[^@\s.]{1,64}(?:\.[^@\s.]{1,64}){1,8}")
@@ -140,6 +140,9 @@ def identify(identity: Identity) -> tuple[Labels, pd.DataFrame]:
 
     names = together(identity.names)
     emails = one_spelling([text if "@" in text else "" for text in texts(identity.email)])
+    addressed = {name for name, email in zip(names, emails, strict=True) if email}
+    if len(addressed) > 2 * len(set(filter(None, emails))):
+        emails = [""] * len(emails)  # an address that many names share is the marker's
     ids = one_spelling(["" if text.lower() in _NO_ID else text for text in texts(identity.id)])
     keys = _keys(names, emails, ids, together(identity.namesakes))
     if identity.key and len(columns) > 1:
@@ -159,8 +162,10 @@ def roster(keys: Sequence[str], details: Sequence[tuple[str, ...]]) -> pd.DataFr
             if earlier != row:
                 known[key] = tuple(old or new for old, new in zip(earlier, row, strict=True))
     index = pd.Index(list(known), dtype=TEXT, name="student")
-    cells = np.array(list(known.values()), dtype=object).reshape(len(known), len(DETAILS))
-    return pd.DataFrame(cells, index, DETAILS, dtype=TEXT)
+    cells = pd.array([row[n] for n in range(len(DETAILS)) for row in known.values()], dtype=TEXT)
+    count = len(known)
+    columns = {detail: cells[n * count : (n + 1) * count] for n, detail in enumerate(DETAILS)}
+    return pd.DataFrame(columns, index, copy=False)
 
 
 def _keys(names: list[str], emails: list[str], ids: list[str], places: list[str]) -> list[str]:

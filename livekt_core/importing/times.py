@@ -8,7 +8,7 @@ from livekt_core.importing.dates import TIME, looks_like_date, on_local_clock, p
 from livekt_core.importing.table import Column
 
 _ISO = r"(?:19|20)\d\d-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?)?"
-_ZONE = r" ?(?:Z|[+-]\d\d:?\d\d)"
+_ZONE = r" ?(?:Z|[+-]\d\d(?::?\d\d)?)"
 _COMPACT_DATES = {8: "%Y%m%d", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
 
 _FIRST_EXCEL_DAY, _LAST_EXCEL_DAY = 36_526, 73_050  # the years 2000 to 2099

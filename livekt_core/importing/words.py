@@ -23,7 +23,7 @@ _STUDENT = """
     élève étudiant étudiante apprenant joueur utilisateur alumno alumna alumno_a alumnado
     estudiante usuario jugador aluno aluna aluno_a estudante utilizador jogador alunno alunna
     studente allievo utente giocatore leerling cursist speler gebruiker elev oppilas uczeń žák
-    öğrenci ученик студент 生徒 児童 学生 学習者 受験者 プレイヤー ユーザー 학생
+    öğrenci ученик студент 生徒 児童 学生 学習者 受験者 プレイヤー ユーザー ユーザ 학생
     students pupils learners children élèves alumnos estudiantes alunos alunni leerlingen
 """
 STUDENT = ranked(_STUDENT)

@@ -90,6 +90,11 @@ def test_namesakes_with_ids_are_two_and_twins_with_one_address_are_two():
     assert imported.students.loc["12"].tolist() == ["Sam Lee", "", "12", "8C", ""]
 
 
+def test_the_markers_address_does_not_make_one_pupil_of_them_all():
+    rows = "".join(f"{name},vos@example.org,a,1\n" for name in ("Ana", "Bo", "Cy"))
+    assert list(scores(f"name,marked by,question,correct\n{rows}")) == ["Ana", "Bo", "Cy"]
+
+
 def test_a_student_column_keeps_its_ids_beside_an_address():
     assert scores("student,email,question,correct\ns1,a@example.org,a,1") == {"s1": [1]}
 

@@ -27,6 +27,8 @@ _UNJUDGED = words.ranked("""
     submitted skipped pending_rejudge rejudging system_error internal_error validator_error
     judgement_failed failed crashed input_preparation_crashed wj
 """)
+_KNOWN = _ACCEPTED | _REJECTED | _UNJUDGED
+_TELLING = {*_REJECTED, "accepted", "ac"}  # "OK" and "Correct" turn up in any table
 _DETAIL = re.compile(r" on (pre)?test \d+| ?\(.*", re.IGNORECASE)
 
 
@@ -46,10 +48,9 @@ def _verdict(text: str) -> str:
 def _holds_verdicts(column: Column) -> bool:
     if words.is_person(column.key) or column.key in words.QUESTION or column.key in words.SKILL:
         return False
-    known = _ACCEPTED | _REJECTED | _UNJUDGED
     verdicts = list(map(_verdict, column.sample[:12]))
-    telling = any(one in _REJECTED or one in ("accepted", "ac") for one in verdicts)
-    return telling and 2 * sum(verdict in known for verdict in verdicts) > len(verdicts)
+    telling = column.key == "verdict" or any(one in _TELLING for one in verdicts)
+    return telling and 2 * sum(verdict in _KNOWN for verdict in verdicts) > len(verdicts)
 
 
 def _scores(choices: Choices, column: Column) -> np.ndarray:

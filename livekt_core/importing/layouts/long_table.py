@@ -66,7 +66,7 @@ def read_columns(
     scores: Callable[[Column], np.ndarray] | None = None,
 ) -> Imported:
     """`scores` reads the outcomes, where a layout has its own way."""
-    table = _without_totals(without_staff(table), roles)
+    table = without_staff(table)
     found = {role: table.columns[position] for role, position in roles.items()}
     identity = _identity(table, roles, choices)
     if not identity.telling:
@@ -105,10 +105,8 @@ def _outcome_column(table: Table) -> Column | None:
     if correct and score and not correct.mostly(marks.is_mark):
         return score
     if outcome := correct or score:
-        if (
-            find(columns, words.QUESTION)
-            and sum(one.header == outcome.header for one in columns) > 1
-        ):
+        is_repeated = sum(column.header == outcome.header for column in columns) > 1
+        if is_repeated and find(columns, words.QUESTION):
             raise table.ask_for_columns(f"Two columns are headed {quoted([outcome.header])}.")
         return outcome
     if empty := [one for one in columns if one.key in words.CORRECT or one.key in words.SCORE]:
@@ -129,15 +127,8 @@ def _identity(table: Table, roles: Roles, choices: Choices) -> Identity:
         is_students = len(ids.exact_values) < len(table) and has_one_name_each(ids, identity.names)
         identity = replace(identity, id=ids if is_students else None)
     # Code that passes a `student` column expects to find the same ids in the log.
-    return replace(identity, key=next((c for c in identity.telling if c.key == "student"), None))
-
-
-def _without_totals(table: Table, roles: Roles) -> Table:
-    """Drop rows like "Total, , 14" before their 14 is taken for a mark."""
-    subject = table.columns[roles.get("question", roles.get("skill", 0))]
-    if all(subject.values) or (unnamed := ~subject.filled).sum() > 3:
-        return table
-    return table.without(unnamed, "No question is named")
+    student = table.headed("student")
+    return replace(identity, key=student if student in identity.telling else None)
 
 
 def _questions(table: Table, column: Column) -> Labels:

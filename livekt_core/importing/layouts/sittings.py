@@ -16,6 +16,7 @@ from livekt_core.importing.table import Column, Table
 from livekt_core.importing.times import is_dated, is_excel_days, no_times, read_times
 
 _WHEN = {*words.DATE, *words.CLOCK}
+_NAME_PARTS = {*words.FIRST_NAME, *words.LAST_NAME}
 _OTHER_DATES = words.ranked("birth dob due naissance nacimiento nascimento nascita")
 
 
@@ -70,7 +71,8 @@ def respondents(
     free = [column for column in asked if column not in identity.columns and column.sample]
     hinted = [column for column in free if _asks_for_name(column) and not is_email(column)]
     if hinted:
-        return replace(identity, names=hinted[:2])
+        is_split = any(_NAME_PARTS & set(column.words) for column in hinted[:2])
+        return replace(identity, names=hinted[: 1 + is_split])
     if identity.telling:
         return identity
     # Unmarked questions also ask for opinions, but a name comes first.

@@ -8,7 +8,7 @@ import numpy as np
 
 from livekt_core.errors import LogError
 from livekt_core.importing import limits, words
-from livekt_core.importing.cells import is_number, tidy
+from livekt_core.importing.cells import is_number, tidy, words_in
 from livekt_core.importing.table import HEADER_AGAIN, SUMS_UP, Column, Table
 
 _HEAD_ROWS, _FOOT_ROWS = 30, 3
@@ -78,7 +78,9 @@ def _is_total(row: Sequence[str]) -> bool:
     """Whether `row` is like "Total, , 14", which teachers add under any tool's export."""
     label, *rest = filter(None, map(str.strip, row))
     has_only_figures = not any(map(str.isalpha, "".join(rest)))
-    return len(rest) < len(row) - 1 and has_only_figures and words.key(label) in words.TOTAL
+    parts = set(words_in(label[:100])) - words.FILLER.keys()
+    says_total = parts <= words.SUMMARY.keys() and not parts.isdisjoint(words.TOTAL)
+    return says_total and has_only_figures and len(rest) < len(row) - 1
 
 
 def _header_row(head: list[list[str]]) -> int:
