@@ -71,6 +71,13 @@ def influence(reading: Reading, query: pd.DataFrame, classmates: list[str]) -> I
     )
 
 
+def latest_miss(log: Log, student: str) -> tuple[str, str] | None:
+    """The question and skill of the student's latest wrong answer."""
+    answers = log.answers
+    missed = answers[(answers["student"] == student) & (answers["correct"] == 0)]
+    return None if missed.empty else (missed["question"].iloc[-1], missed["skill"].iloc[-1])
+
+
 def line_up(log: Log, query: pd.DataFrame, classmates: list[str], width: int = 16) -> pd.DataFrame:
     """The student's and the classmates' outcomes, a tuple of tries per cell, a row each.
 

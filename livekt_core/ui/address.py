@@ -3,7 +3,7 @@
 import streamlit as st
 
 from livekt_core.models import DEFAULT_MODEL, MODELS
-from livekt_core.ui.session import Tab
+from livekt_core.ui.session import Tab, shared
 
 
 def read() -> Tab:
@@ -12,7 +12,7 @@ def read() -> Tab:
     return Tab(
         class_key=asked.get("class", ""),
         model=model if model in MODELS and MODELS[model].for_teachers else DEFAULT_MODEL,
-        hide_names=asked.get("names") == "hidden",
+        hide_names=asked.get("names") == "hidden" or shared().hide_names,
         context=asked.get("context", "").split("-"),
     )
 

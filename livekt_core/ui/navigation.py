@@ -60,7 +60,7 @@ def _sidebar() -> None:
                 links.link(page)
 
     def switch() -> None:
-        tab.hide_names = st.session_state["hide-names"]
+        tab.hide_names = session.shared().hide_names = st.session_state["hide-names"]
 
     st.session_state["hide-names"] = tab.hide_names
     st.toggle(

@@ -14,12 +14,14 @@ from livekt_core.insights.explanation import (
     agreement,
     explain,
     influence,
+    latest_miss,
     line_up,
     verdict,
 )
 from livekt_core.insights.next_step import NEW_QUESTION
-from livekt_core.ui import charts, markup, replays, session, widgets
+from livekt_core.ui import charts, markup, replays, session, text, widgets
 
+_HARDLY_ANY_FROM = 0.97  # of attention going to no classmate
 _LARGEST_MAP = 400
 _QUERIES_FOR_A_MAP = 1200
 
@@ -27,13 +29,22 @@ _QUERIES_FOR_A_MAP = 1200
 def one_student(
     classroom: Classroom, names: pd.Series, student: str, target: Target | None
 ) -> None:
-    queries = classroom.queries(target)
-    query = queries[queries["student"] == student].reset_index(drop=True)
-    question, skill = query[["question", "skill"]].iloc[0]
-    with st.spinner("Finding the neighbours…", show_time=True):
-        explanation = session.cached(
-            ("explanation", student, target), lambda: explain(classroom.reading, query)
+    query, explanation = _explained(classroom, student, target)
+    if (
+        target is None
+        and explanation.to_nobody > _HARDLY_ANY_FROM
+        and (retry := latest_miss(classroom.log, student))
+    ):
+        # Usual after a finished quiz: nobody has gone further, so there is nobody to look at.
+        upcoming = wording.step(*query[["question", "skill"]].iloc[0])
+        st.caption(
+            f"Classmates say little about their next step, {text.markdown(upcoming)}"
+            f" ({wording.chance(explanation.chance)}). Here is another try at their latest miss"
+            " instead."
         )
+        target = retry
+        query, explanation = _explained(classroom, student, target)
+    question, skill = query[["question", "skill"]].iloc[0]
     classmates = explanation.neighbours["student"].tolist()
     outsiders = count(1)
     labels = {
@@ -79,6 +90,16 @@ def one_student(
         "model looked, not that two pupils worked together. “Without their answers” runs the "
         "model again with that classmate left out."
     )
+
+
+def _explained(
+    classroom: Classroom, student: str, target: Target | None
+) -> tuple[pd.DataFrame, Explanation]:
+    queries = classroom.queries(target)
+    query = queries[queries["student"] == student].reset_index(drop=True)
+    with st.spinner("Finding the neighbours…", show_time=True):
+        key = ("explanation", student, target)
+        return query, session.cached(key, lambda: explain(classroom.reading, query))
 
 
 def _influence(

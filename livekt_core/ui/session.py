@@ -1,7 +1,9 @@
 """What one browser tab has open. All that it works out about a class stays in that tab."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, TypeVar
 
 import pandas as pd
@@ -12,7 +14,7 @@ from livekt_core.insights.classroom import Classroom, Target
 from livekt_core.insights.names import display_names
 from livekt_core.log import Log
 from livekt_core.models import DEFAULT_MODEL, MODELS, Entry, Model
-from livekt_core.store import Store, StoreError
+from livekt_core.store import FlagMark, Store, StoreError
 from livekt_core.ui import sources
 from livekt_core.ui.sources import Source
 
@@ -35,6 +37,21 @@ class Tab:
     logs: dict[str, tuple[int, Log | None]] = field(default_factory=dict)
     classroom: Classroom | None = None
     results: dict[Hashable, Any] = field(default_factory=dict)
+
+
+@dataclass
+class Shared:
+    """What all tabs have in common, until LiveKT stops."""
+
+    hide_names: bool = False  # as last switched, so that no new tab shows names on a projector
+    unsaved_marks: dict[str, dict[tuple[str, str], FlagMark]] = field(default_factory=dict)
+
+
+_SHARED: defaultdict[Path, Shared] = defaultdict(Shared)
+
+
+def shared() -> Shared:
+    return _SHARED[store().path]
 
 
 def tab() -> Tab:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-PATIENCE_MS = 40_000  # a first page may wait for torch to load on a busy computer
+PATIENCE_MS = 90_000  # a first page may wait for torch to load on a busy computer
 expect.set_options(timeout=PATIENCE_MS)
 
 # Counts the script's finished runs, from the state that Streamlit shows on its root element,
@@ -24,9 +24,10 @@ new MutationObserver(changes => {
   subtree: true, attributeOldValue: true, attributeFilter: ["data-test-script-state"],
 });
 """
-_IDLE = """runs => {
+# A busy browser may skip straight over "running", so four seconds of calm also count as a run.
+_IDLE = """({runs, since}) => {
   const all = selector => [...document.querySelectorAll(selector)];
-  const drawn = window.finishedRuns > runs
+  const drawn = (window.finishedRuns > runs || performance.now() > since + 4000)
     && all('[data-test-script-state="notRunning"]').length
     && !all('[data-testid="stSkeleton"], [data-stale="true"]').length
     && all('[data-testid="stPlotlyChart"]').every(chart => chart.querySelector(".main-svg"));
@@ -93,18 +94,21 @@ class Dashboard:
 
     def goto(self, path=""):
         self.page.goto(f"{self.url}/{path}")
-        self.page.wait_for_function(_IDLE, arg=0)
+        self._wait_until_drawn()
 
     def reload(self):
         self.page.reload()
-        self.page.wait_for_function(_IDLE, arg=0)
+        self._wait_until_drawn()
 
     def do(self, action):
         """Call `action`, and wait for the run that it sets off."""
-        self.page.wait_for_function(_IDLE, arg=0)
-        runs = self.page.evaluate("window.finishedRuns")
+        self._wait_until_drawn()
+        before = self.page.evaluate("({runs: window.finishedRuns, since: performance.now()})")
         action()
-        self.page.wait_for_function(_IDLE, arg=runs)
+        self._wait_until_drawn(before)
+
+    def _wait_until_drawn(self, before=None):
+        self.page.wait_for_function(_IDLE, arg=before or {"runs": 0, "since": 0})
 
     def seconds_since_click(self):
         """How long the page took to settle, by the browser's own clock."""

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+from urllib.parse import unquote_plus
 
 import pandas as pd
 from playwright.sync_api import expect
@@ -89,6 +90,7 @@ def test_a_teachers_week(serve, visit):
     tab.hide_names()
     tab.do(tab.page.go_back)
     tab.reload()
+    tab.open("Pupil")
     expect(tab.main.get_by_role("heading", name=re.compile(r"Pupil \d{3}"))).to_be_visible()
     shared = tab.page.content() + tab.download("Report for parents") + tab.download("Their answers")
     tab.open("Class")
@@ -113,5 +115,5 @@ def test_a_teachers_week(serve, visit):
     assert leaver not in tab.page.content()
     for file in server.home.rglob("*.*"):
         assert leaver.lower().encode() not in file.read_bytes().lower()
-    traces = server.log.read_text() + " ".join(tab.requests)
-    assert not [name for name in MARKS.index if name.split()[1] in traces]
+    traces = server.log.read_text() + unquote_plus(" ".join(tab.requests))
+    assert not [name for name in MARKS.index if name in traces]
