@@ -35,10 +35,11 @@ class Choices:
       An empty header says that the file has no such column.
     - `questions`: the headers of the question columns, where each row is one student
     - `right`: the values that mean right. Any other, unless it is blank or excused, is wrong.
-    - `blanks`: whether an empty cell of a grid is "wrong" or "skipped"
+    - `blanks`: whether an empty cell of a grid or long table is "wrong" or "skipped"
     - `key`: the right answer to each question, by label or in column order
     - `day_first`: whether 03/04 is 3 April
-    - `full_marks`: the maximum where the file gives none: one for all, by label or in order
+    - `full_marks`: the maximum where the file gives none: one for all, in order or by label.
+      By label, it also corrects a grid's own.
     - `sheet`: the sheet of a workbook
     - `quiz`: the title that tells this file's "Q1" from another's
     """

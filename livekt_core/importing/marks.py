@@ -14,6 +14,8 @@ def symbol(text: str) -> str:
     """The one spelling of a mark, so that "Yes." is "yes" and "1,0" is "1"."""
     if is_number(text):
         return f"{number(text):.15g}"
+    if text.startswith("-- /"):  # how Google Forms writes "no mark out of 2"
+        return "-"
     return plain(text).strip().removesuffix(".")
 
 

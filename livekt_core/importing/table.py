@@ -99,7 +99,9 @@ class Column:
         return self.map(condition, bool)
 
     def mostly(self, condition: Callable[[str], object]) -> bool:
-        return 2 * sum(bool(condition(value)) for value in self.sample) > len(self.sample)
+        """Whether `condition` holds for most of the sample, a dash for "none" aside."""
+        values = [value for value in self.sample if value != "-"]
+        return 2 * sum(map(bool, map(condition, values))) > len(values)
 
     def first_row_with(self, value: str) -> int:
         return int(self.rows[self.test(value.__eq__).argmax()])

@@ -149,6 +149,12 @@ def test_partial_credit(rows):
     assert scores(f"Name,Q1,Q2\n{rows}") == PARTLY
 
 
+def test_a_maximum_chosen_by_label_corrects_the_grids_own():
+    text = "Name,Q1 (1),Q2 (8)\nAna,1,2\nBo,0,4"
+    assert scores(text, full_marks={"Q2": 4}) == PARTLY
+    assert scores(text, full_marks=4)["Bo"] == [0, 0.5]
+
+
 def test_marks_without_a_maximum_ask_for_one():
     text = "Name,Q1,Q2\nAna,1,2\nBo,0,4"
     asked = refusal(text)

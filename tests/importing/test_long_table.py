@@ -46,6 +46,10 @@ def test_unclear_outcomes_ask_which_is_right(pair):
     assert "No mark in the file is" in str(refusal(text, right="typo"))
 
 
+def test_pybkt_has_no_response_as_minus_one():
+    assert scores(f"user_id,skill_name,correct\n{ROWS.format(1, -1)}") == {"Ana": [1]}
+
+
 def test_unknown_headers_ask_for_columns():
     text = f"ki,mit,jó\n{ROWS.format(1, 0)}\nBo,b,"
     assert refusal(text).options == ("ki", "mit", "jó")

@@ -51,6 +51,26 @@ def test_moodle_in_other_languages(about, grade, prefix, date, ungraded, average
     assert set(imported.students.loc["ana@example.org", "name"].split()) == {"Ana", "Ruiz"}
 
 
+def test_moodle_lists_those_who_have_not_started():
+    imported = read("""
+        Nom,Prénom,Statut,Commencé,Terminé,Note/2,Q. 1 /1,Q. 2 /1
+        Ruiz,Ana,Terminée,2 mars 2026 09:58,2 mars 2026 10:05,1,1,0
+        Vos,Bo,-,-,-,-,-,-
+        Moyenne globale,,,,,1,1,0
+    """)
+    assert (imported.layout, list(imported.students.index)) == (
+        "Moodle quiz",
+        ["Ana Ruiz", "Bo Vos"],
+    )
+
+
+def test_a_name_that_was_left_worth_a_point_is_still_the_name():
+    assert scores("""
+        Timestamp,Name,Name [Score],Q,Q [Score]
+        2026/04/14 11:51:09,Ana,0.00 / 1,a,1.00 / 1
+    """) == {"Ana": [1]}
+
+
 def test_moodle_without_addresses_or_question_columns():
     rows = [row[:2] + row[3:] for row in rows_of("moodle_grades_de.csv")]
     assert counts(as_csv(rows)) == counts(FIXTURES / "moodle_grades_de.csv")
@@ -172,6 +192,12 @@ def test_assistments_joins_skills_and_sorts_by_number():
         10,1,b,1,6,
     """).answers
     assert answers[["question", "skill"]].to_numpy().tolist() == [["a", "Area"], ["b", "Area~~6"]]
+
+
+def test_datashop_steps_may_start_with_a_quotation_mark():
+    header = "Anon Student Id\tProblem Name\tStep Name\tCorrect First Attempt\tKC(Default)"
+    answers = read(f'{header}\ns\tP\t"x"+1\t1\ta~~b\ns\tP\tx\t0\t\ns\tP\tX\t0\ta').answers
+    assert answers["question"].tolist() == ['P: "x"+1', "P: x", "P: X"]
 
 
 def test_judge_lists_newest_first_within_a_minute_too():

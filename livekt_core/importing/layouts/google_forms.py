@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 
+from livekt_core.importing import words
 from livekt_core.importing.assembly import Question, from_columns
 from livekt_core.importing.cells import NUMBER, number, stated_share
 from livekt_core.importing.choices import Choices
@@ -39,7 +40,7 @@ def read(table: Table, choices: Choices) -> Imported | None:
         wording = _SUFFIX.sub("", column.header)
         responses = [worded[wording].pop(0)] if worded.get(wording) else []
         taken += responses
-        if not (column.map(_maximum) > 0).any():
+        if not (column.map(_maximum) > 0).any() or words.is_person(words.key(wording)):
             asked += responses
             continue
         shares = column.map(stated_share)

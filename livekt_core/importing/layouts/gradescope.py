@@ -2,6 +2,7 @@
 
 import re
 
+from livekt_core.errors import LogError
 from livekt_core.importing.assembly import Question, from_columns
 from livekt_core.importing.cells import NUMBER, number
 from livekt_core.importing.choices import Choices
@@ -10,13 +11,18 @@ from livekt_core.importing.layouts.sittings import awarded, besides, sitting_tim
 from livekt_core.importing.people import find_identity
 from livekt_core.importing.table import Table
 
-_QUESTION = re.compile(rf"(\d+(?:\.\d+)*(?::.*?)?):? \(({NUMBER}) pts?\)", re.IGNORECASE)
+_QUESTION = re.compile(rf"(\d+(?:\.\d+)*(?:: .+?)?):? \(({NUMBER}) pts?\)", re.IGNORECASE)
 
 
 def read(table: Table, choices: Choices) -> Imported | None:
     if not table.headed("latenesshms", "submissionid", "sid"):
         return None
     headers = {one: header for one in table.columns if (header := _QUESTION.fullmatch(one.header))}
+    if not headers and table.headed("latenesshms"):
+        raise LogError(
+            "The file has no per-question marks, only a total score. In Gradescope, download the "
+            "grades of one assignment."
+        )
     if not headers:
         return None
     about = besides(table, list(headers))

@@ -85,18 +85,22 @@ def read_columns(
     return from_rows(layout, table, answers, students, sequence, attempts)
 
 
-def outcomes(column: Column, choices: Choices) -> np.ndarray:
-    """The scores in a column that says whether each answer was right."""
+def outcomes(column: Column, choices: Choices, is_pybkt: bool = False) -> np.ndarray:
+    """The scores in a column that says whether each answer was right.
+
+    -1 is no response, as in pyBKT, unless it may be the file's only way to say wrong.
+    """
     known = _legend(column, choices)
     numbers = {number(text) for text in column.values if text not in known}
-    if numbers == {-1, 1} or not all(0 <= one <= 1 or one == -1 for one in numbers):
+    may_be_signs = numbers == {-1, 1} and not is_pybkt
+    if may_be_signs or not all(0 <= one <= 1 or one == -1 for one in numbers):
         held = quoted(marks.distinct_marks(column.values))
         cause = f"The column {quoted([column.header])} holds {held}"
         raise marks.ask_which_is_right(cause, column.values)
     scores = marks.shares(column, known, 1)
     if choices.blanks is None and column.mostly(marks.is_tick):
         marks.check_blanks({column: scores})
-    return np.where(scores == -1, math.nan, scores)  # pyBKT's "no response"
+    return np.where(scores == -1, math.nan, scores)
 
 
 def _outcome_column(table: Table) -> Column | None:
@@ -155,7 +159,7 @@ def _scores(
     score = find(table.columns, words.SCORE)
     if "out_of" in found and not score:
         return _points(column, found["out_of"], question, choices)
-    correct = outcomes(column, choices)
+    correct = outcomes(column, choices, is_pybkt=bool(table.headed("skillname")))
     if score is None:
         return correct
     # The score behind an outcome is worth keeping, if the two tell the same story throughout.

@@ -17,6 +17,7 @@ from livekt_core.importing.table import SUMS_UP, Table
 from livekt_core.importing.times import is_dated
 
 _QUESTION = re.compile(rf"\D{{1,15}}?(\d+\w?)\D{{0,3}}?/ ?({NUMBER})")
+_DECIMALS = re.compile(r"\d[.,]\d\d+$")
 _GRADE = re.compile(rf"\D{{1,30}}/ ?{NUMBER}")
 
 
@@ -27,20 +28,22 @@ def read(table: Table, choices: Choices) -> Imported | None:
     headers = {one.position: _QUESTION.fullmatch(one.header) for one in table.columns}
     marked = [column for column in table.columns if headers[column.position]]
     about = besides(table, [*grades, *marked])
-    # Teachers type "Q1 /5" too, but not beside the minute at which each attempt began.
-    if not (dates := [one for one in about if is_dated(one) and one.mostly(has_clock)]):
+    dates = [column for column in about if is_dated(column) and column.mostly(has_clock)]
+    # Teachers type "Q1 /5" too, but without decimals, or the times of each start and finish.
+    if len(about) < 2 or not (_DECIMALS.search(grades[0].header) or len(dates) > 1):
         return None
     if not marked:
-        if any(words.is_label(column.header) for column in about):
+        if not dates or any(words.is_label(column.header) for column in about):
             return None
         raise LogError(
             "The file has no per-question marks, only a total score. In Moodle, download the "
             'Grades report with "Marks for each question" set to Yes.'
         )
 
-    is_undated = ~np.any([column.filled for column in dates], axis=0)
-    is_sparse = 2 * np.sum([column.filled for column in about], axis=0) <= len(about)
-    table = table.without(is_undated & is_sparse, SUMS_UP)
+    # The row of averages has a label and nothing else beside its marks.
+    is_average = np.sum([column.filled for column in about], axis=0) <= max(1, len(about) // 3)
+    is_average[:-2] = False
+    table = table.without(is_average, SUMS_UP)
     about = besides(table, [*grades, *marked])
     identity = with_names_by_shape(find_identity(table, about, choices), about)
     questions = [

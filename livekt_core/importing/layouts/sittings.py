@@ -75,8 +75,9 @@ def respondents(
         return replace(identity, names=hinted[: 1 + is_split])
     if identity.telling:
         return identity
-    # Unmarked questions also ask for opinions, but a name comes first.
-    return replace(identity, names=[one for one in [*about, *free[:1]] if holds_names(one)][:1])
+    # Unmarked questions also ask for opinions, but a full name comes first.
+    first = [column for column in free[:1] if column.mostly(lambda text: " " in text)]
+    return replace(identity, names=list(filter(holds_names, [*about, *first]))[:1])
 
 
 def _asks_for_name(column: Column) -> bool:

@@ -34,17 +34,21 @@ def read_delimited(content: bytes) -> Sheet:
         dialect = clevercsv.Detector().detect(sample, delimiters=_SEPARATORS) if sample else None
         separator = (dialect and dialect.delimiter) or ","
         limits.check(content.count(separator.encode()), limits.MAX_CELLS, "cells")
+        # DataShop's tabs leave the quotation marks in a step such as "x"+1 just as they are.
+        is_literal = separator == "\t" and '"' in sample and not (dialect and dialect.quotechar)
         text.seek(0)
-        return Sheet.of("", _rows(text, separator))
+        return Sheet.of("", _rows(text, separator, None if is_literal else '"'))
     except UnicodeError as error:
         raise LogError(
             'The file\'s text is damaged or mixes encodings. Save it again as "CSV UTF-8".'
         ) from error
 
 
-def _rows(text: io.TextIOWrapper, separator: str) -> Iterator[list[str]]:
+def _rows(text: io.TextIOWrapper, separator: str, quote: str | None) -> Iterator[list[str]]:
     # Without `strict`, one stray quotation mark would swallow every row after it.
-    reader = csv.reader(text, delimiter=separator, skipinitialspace=True, strict=True)
+    reader = csv.reader(
+        text, delimiter=separator, quotechar=quote, skipinitialspace=True, strict=True
+    )
     lines_read = 0
     try:
         for row in reader:

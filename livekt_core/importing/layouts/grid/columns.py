@@ -26,7 +26,8 @@ def question_columns(
     has_meanings = bool(choices.right or choices.key or notes.key)
     plausible = [one for one in own if one in labelled or _may_be_question(one, has_meanings)]
     questions = _without_totals(plausible, labelled)
-    if len(labelled) > 1 and 2 * len(labelled) >= len(questions):
+    titled = [one for one in questions if one not in labelled and one.mostly(marks.is_mark)]
+    if len(labelled) > 1 and len(labelled) >= len(titled):
         questions = [one for one in questions if one in labelled or _joins(one, labelled, notes)]
     elif notes.maxima:
         questions = [one for one in questions if one in labelled or _is_noted(one, notes)]

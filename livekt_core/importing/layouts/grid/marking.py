@@ -21,7 +21,9 @@ _MOST_KINDS_OF_MARK = 8
 def mark(columns: Sequence[Column], notes: Notes, choices: Choices) -> list[Question]:
     labels, stated = _labels_and_maxima(columns, notes)
     chosen = choices.full_marks_for(labels)
-    maxima = dict(zip(columns, np.where(np.isnan(stated), chosen, stated), strict=True))
+    # A maximum chosen for one question corrects the file's. One for all only fills the gaps.
+    is_chosen = ~np.isnan(chosen) if isinstance(choices.full_marks, Mapping) else np.isnan(stated)
+    maxima = dict(zip(columns, np.where(is_chosen, chosen, stated), strict=True))
     answers = choices.key_for(labels) if choices.key else _key_row(columns, notes)
     key = dict(zip(columns, answers, strict=True))
 
