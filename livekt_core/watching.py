@@ -5,7 +5,7 @@ import re
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from livekt_core.errors import LogError
@@ -54,8 +54,9 @@ class Watcher:
                 file.refresh(now)
                 if file.is_gone(now) and file.path != self.path:
                     del self._files[file.path]
-            self._snapshot = self._combined(list(self._files.values()))
-            return self._snapshot
+            self._merge(list(self._files.values()))
+            problems = [*(file.problem for file in self._files.values()), self._merge_problem]
+            return replace(self._snapshot, problems=tuple(filter(None, problems)))
 
     def _paths(self) -> list[Path]:
         if not self.path.is_dir():
@@ -67,22 +68,17 @@ class Watcher:
             and not path.name.startswith((".", "~"))  # editors' lock files and drafts
         )
 
-    def _combined(self, files: list["_WatchedFile"]) -> Snapshot:
-        log, revision, written_at = (
-            self._snapshot.log,
-            self._snapshot.revision,
-            self._snapshot.written_at,
-        )
+    def _merge(self, files: list["_WatchedFile"]) -> None:
         parts = [file.imported for file in files if file.imported]
-        if parts != self._merged:
-            self._merged, self._merge_problem = parts, ""
-            try:
-                log, revision = merge(parts) if parts else None, revision + 1
-                written_at = max((file.written_at for file in files if file.imported), default=None)
-            except LogError as error:
-                self._merge_problem = str(error)
-        problems = [*(file.problem for file in files), self._merge_problem]
-        return Snapshot(log, revision, written_at, tuple(filter(None, problems)))
+        if parts == self._merged:
+            return
+        self._merged, self._merge_problem = parts, ""
+        written_at = max((file.written_at for file in files if file.imported), default=None)
+        try:
+            log = merge(parts) if parts else None
+            self._snapshot = Snapshot(log, self._snapshot.revision + 1, written_at)
+        except LogError as error:
+            self._merge_problem = str(error)
 
 
 class _WatchedFile:
@@ -136,10 +132,8 @@ class _WatchedFile:
             lines = whole[0] if (whole := _WHOLE_LINES.match(data)) else b""
             self._ends_its_lines |= bool(lines) and lines == data
             if lines != data and not finished:
-                data, unfinished = (
-                    lines,
-                    f"Waiting for the end of the last line of {self.path.name}.",
-                )
+                data = lines
+                unfinished = f"Waiting for the end of the last line of {self.path.name}."
         try:
             if (digest := hash(data)) != self._digest:
                 self.imported = read_file(io.BytesIO(data), name=self.path.name)

@@ -16,6 +16,7 @@ with opening.class_page() as classroom:
 
     class_list.see_first(classroom, assessed, names, standing)
     markup.show("common.states", RULES, (assessed[list(RULES)] != "").sum())
+    pointers = st.container()  # slow in a large class, so it is filled last
     class_list.marked(classroom, assessed, names, standing)
 
     st.subheader("Everyone")
@@ -26,3 +27,5 @@ with opening.class_page() as classroom:
         table = table[table.index.isin(found.index)]
         widgets.csv_button("Download table", table.round(3), "class.csv")
     class_list.everyone(classroom, table)
+    with pointers:
+        class_list.pointers(classroom, in_section)

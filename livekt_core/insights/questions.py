@@ -26,7 +26,7 @@ def question_report(log: Log) -> pd.DataFrame:
     """
     tries = first_tries(log.answers)[["student", "question", "correct"]].astype({"correct": float})
     outcomes = tries.groupby("question", sort=False)["correct"]
-    report = outcomes.agg(students="size", right="mean")
+    report = pd.DataFrame({"students": outcomes.size(), "right": outcomes.mean()})
     report.insert(0, "skill", question_skills(log))
 
     # Strength is measured against each question's own difficulty, and without this question.
@@ -49,7 +49,7 @@ def question_report(log: Log) -> pd.DataFrame:
     urgency = pd.DataFrame(
         {"sound": ~suspect, "few": report["students"] < ENOUGH_STUDENTS, "right": report["right"]}
     )
-    return report.loc[urgency.sort_values(["sound", "few", "right"]).index]
+    return report.reindex(urgency.sort_values(["sound", "few", "right"]).index)
 
 
 def _correlations(tries: pd.DataFrame) -> pd.Series:

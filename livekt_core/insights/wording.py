@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from datetime import datetime
 
+import pandas as pd
+
 from livekt_core.insights.next_step import NEW_QUESTION
 from livekt_core.log import split_skills
 
@@ -23,6 +25,10 @@ def day(time: datetime) -> str:
     if _ZERO.year <= time.year < _ZERO.year + 5:
         return f"day {(time - _ZERO).days + 1}"
     return f"{time.day} {time:%b %Y}"
+
+
+def days(times: pd.Series) -> pd.Series:
+    return times.map(day, na_action="ignore").astype("str").fillna("")
 
 
 def listed(items: Sequence[str]) -> str:

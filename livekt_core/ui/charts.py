@@ -32,7 +32,7 @@ def show(figure: go.Figure, alt: str) -> None:
 def timeline(answers: pd.DataFrame) -> go.Figure:
     """One student's answers in order, each at the `chance` that it was given beforehand."""
     answers = answers.assign(number=np.arange(1, len(answers) + 1))
-    days = answers["time"].map(wording.day, na_action="ignore").astype("str").fillna("")
+    days = wording.days(answers["time"])
     hover = answers["question"].map(text.plotly) + "<br>" + days
     figure = go.Figure(layout={"height": 260, "yaxis": _CHANCE_AXIS, "template": "none"})
     figure.add_scatter(
@@ -97,7 +97,7 @@ def attention_map(shares: pd.DataFrame, names: pd.Series) -> go.Figure:
         gap=0 if crowded else 1,
         colorscale="Blues",
         zmin=0,
-        zmax=float(shares.max(axis=None)) or 1,
+        zmax=shares.to_numpy().max() or 1,
         colorbar={"tickformat": ".1~%", "thickness": 12, "title": "Share", "len": 0.6},
         hovertemplate="To predict %{y},<br>%{z:.1%} of attention went to %{x}<extra></extra>",
     )

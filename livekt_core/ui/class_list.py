@@ -7,6 +7,7 @@ from livekt_core.insights import risk, trend, wording
 from livekt_core.insights.classroom import Classroom
 from livekt_core.insights.risk import Flag
 from livekt_core.insights.risk_table import Marks
+from livekt_core.insights.skills import what_to_reteach
 from livekt_core.ui import charts, links, marks, markup, text, widgets
 
 TREND_LABELS = {
@@ -36,8 +37,23 @@ def see_first(
             " below will firm up as you add results."
         )
         links.link("add_results")
+    elif assessed["chance"].median() < 0.5:
+        st.warning("Nobody stands out, because most of the class finds the latest questions hard.")
     else:
         st.success("Nobody stands out as needing you first.")
+
+
+def pointers(classroom: Classroom, students: pd.Index) -> None:
+    """The headlines of the skills page, as links to it."""
+    chances = classroom.skill_chances
+    sections = classroom.log.roster["section"]
+    with st.container(horizontal=True):
+        for lesson in what_to_reteach(chances[chances["student"].isin(students)], sections)[:1]:
+            in_need = wording.counted(lesson.in_need, "pupil")
+            links.link("skills", f"Reteach **{text.markdown(lesson.skill)}** to {in_need}")
+        for question in classroom.suspect_questions[:1]:
+            label = text.markdown(wording.step(question, ""))
+            links.link("skills", f"Check the answer key of **{label}**", icon="key")
 
 
 def marked(classroom: Classroom, assessed: pd.DataFrame, names: pd.Series, standing: Marks) -> None:
@@ -93,24 +109,14 @@ def everyone(classroom: Classroom, table: pd.DataFrame) -> None:
     shown = table.drop(columns=["Right"] if table["Section"].any() else ["Right", "Section"])
     shown["Trend"] = shown["Trend"].map(TREND_LABELS)
     courses = classroom.trends["course"]
-    shown.insert(
-        shown.columns.get_loc("Trend") + 1,
-        "Lately",
-        [courses.get(student, []) for student in table.index],
-    )
+    lately = [courses.get(student, []) for student in table.index]
+    shown.insert(list(shown).index("Trend") + 1, "Lately", lately)
 
     def opened() -> None:
         if cells := st.session_state["everyone"].selection.cells:
             widgets.open_student(table.index[cells[0][0]])
 
     column = st.column_config
-    chance = {
-        "format": "%.0f%%",
-        "min_value": 0,
-        "max_value": 100,
-        "color": charts.BLUE,
-        "width": 125,
-    }
     shown[["Common questions", "Chance on next"]] *= 100
     st.dataframe(
         shown.reset_index(drop=True),
@@ -126,13 +132,11 @@ def everyone(classroom: Classroom, table: pd.DataFrame) -> None:
             "Pupil": column.TextColumn(width=130),
             "Section": column.TextColumn(width=60),
             "Flags": column.TextColumn(width=135),
-            "Common questions": column.ProgressColumn(
-                help="The average chance on the same questions for everyone.", **chance
+            "Common questions": widgets.bar_column(
+                "The average chance on the same questions for everyone."
             ),
             "Next": column.TextColumn(width=150, help="The question that is predicted."),
-            "Chance on next": column.ProgressColumn(
-                help="The chance of a right answer to it.", **chance
-            ),
+            "Chance on next": widgets.bar_column("The chance of a right answer to it."),
             "Trend": column.TextColumn(
                 width=85,
                 help="Against classmates on the same questions, so a hard week is no slip.",

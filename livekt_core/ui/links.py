@@ -28,10 +28,10 @@ def file(page: str) -> Path:
     return APP_ROOT / "pages" / f"{page}.py"
 
 
-def link(page: str, label: str | None = None) -> None:
-    """`label` is Markdown, and the page's title by default."""
-    title, icon = PAGES[page]
-    st.page_link(file(page), label=label or title, icon=f":material/{icon}:")
+def link(page: str, label: str | None = None, icon: str | None = None) -> None:
+    """`label` is Markdown. It and the `icon` are the page's own by default."""
+    title, own_icon = PAGES[page]
+    st.page_link(file(page), label=label or title, icon=f":material/{icon or own_icon}:")
 
 
 def go(page: str) -> NoReturn:

@@ -28,7 +28,10 @@ def models() -> None:
         if entry.restriction:
             st.warning(entry.restriction)
         try:
-            _in_use(entry) if entry is in_use and entry.is_ready else _offer(entry)
+            if entry is in_use and entry.is_ready:
+                _in_use(entry)
+            else:
+                _offer(entry)
         except ModelError as error:
             st.error(
                 f"{text.markdown(error)}\n\nThe model has not been changed: it is still"

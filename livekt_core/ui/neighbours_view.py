@@ -1,5 +1,6 @@
 """The parts of the neighbours page."""
 
+from collections.abc import Hashable
 from itertools import count
 
 import pandas as pd
@@ -29,21 +30,9 @@ _QUERIES_FOR_A_MAP = 1200
 def one_student(
     classroom: Classroom, names: pd.Series, student: str, target: Target | None
 ) -> None:
+    if target is None:
+        target = _instead_of_next_step(classroom, student)
     query, explanation = _explained(classroom, student, target)
-    if (
-        target is None
-        and explanation.to_nobody > _HARDLY_ANY_FROM
-        and (retry := latest_miss(classroom.log, student))
-    ):
-        # Usual after a finished quiz: nobody has gone further, so there is nobody to look at.
-        upcoming = wording.step(*query[["question", "skill"]].iloc[0])
-        st.caption(
-            f"Classmates say little about their next step, {text.markdown(upcoming)}"
-            f" ({wording.chance(explanation.chance)}). Here is another try at their latest miss"
-            " instead."
-        )
-        target = retry
-        query, explanation = _explained(classroom, student, target)
     question, skill = query[["question", "skill"]].iloc[0]
     classmates = explanation.neighbours["student"].tolist()
     outsiders = count(1)
@@ -53,26 +42,14 @@ def one_student(
     }
 
     summary = st.container()
-    effects = _influence(classroom, query, explanation, key=("influence", student, target))
+    effects = _influence(classroom, query, classmates, key=("influence", student, target))
     with summary:
-        step = wording.step(question, skill)
-        markup.show(
-            "neighbours.headline",
-            names[student],
-            explanation.chance,
-            step,
-            verdict(explanation, effects, question),
-        )
+        step, said = wording.step(question, skill), verdict(explanation, effects, question)
+        markup.show("neighbours.headline", names[student], explanation.chance, step, said)
         if classmates:
             without = effects.without_each if effects else {}
-            markup.show(
-                "neighbours.classmates",
-                explanation,
-                labels,
-                without,
-                question != NEW_QUESTION,
-                bool(skill),
-            )
+            shown = {"on_question": question != NEW_QUESTION, "on_skill": bool(skill)}
+            markup.show("neighbours.classmates", explanation, labels, without, **shown)
 
     own = explanation.own_answers
     grid = line_up(classroom.all_answers, query, classmates)
@@ -83,7 +60,7 @@ def one_student(
         )
     if not own.empty:
         st.subheader("The pupil's own answers that the model looked at")
-        when = own["time"].map(wording.day, na_action="ignore").astype("str").fillna("")
+        when = wording.days(own["time"])
         markup.show("neighbours.own_answers", own.assign(when=when).to_dict("records"))
     st.caption(
         "Attention is read from the model itself as it makes this prediction. It shows where the "
@@ -92,28 +69,40 @@ def one_student(
     )
 
 
+def _instead_of_next_step(classroom: Classroom, student: str) -> Target | None:
+    """After a finished quiz nobody has gone further, so the next step may have no neighbours."""
+    query, explanation = _explained(classroom, student, None)
+    retry = latest_miss(classroom.log, student)
+    if explanation.to_nobody < _HARDLY_ANY_FROM or retry is None:
+        return None
+    step = text.markdown(wording.step(*query[["question", "skill"]].iloc[0]))
+    st.caption(
+        f"Classmates say little about their next step, {step}"
+        f" ({wording.chance(explanation.chance)}). Here is another try at their latest miss"
+        " instead."
+    )
+    return retry
+
+
 def _explained(
     classroom: Classroom, student: str, target: Target | None
 ) -> tuple[pd.DataFrame, Explanation]:
     queries = classroom.queries(target)
     query = queries[queries["student"] == student].reset_index(drop=True)
-    with st.spinner("Finding the neighbours…", show_time=True):
-        key = ("explanation", student, target)
-        return query, session.cached(key, lambda: explain(classroom.reading, query))
+    key = ("explanation", student, target)
+    return query, session.cached(key, lambda: explain(classroom.reading, query))
 
 
 def _influence(
-    classroom: Classroom, query: pd.DataFrame, explanation: Explanation, key: tuple[object, ...]
+    classroom: Classroom, query: pd.DataFrame, classmates: list[str], key: Hashable
 ) -> Influence | None:
     """It takes a reading for each neighbour, so a slow model waits to be asked."""
-    classmates = explanation.neighbours["student"].tolist()
     if not classmates:
         return None
     must_ask = replays.is_slow(session.model_entry()) and not session.is_cached(key)
     if must_ask and not st.button("Work out each classmate's effect"):
         return None
-    with st.spinner("Running the model without each neighbour…", show_time=True):
-        return session.cached(key, lambda: influence(classroom.reading, query, classmates))
+    return session.cached(key, lambda: influence(classroom.reading, query, classmates))
 
 
 def whole_class(classroom: Classroom, names: pd.Series) -> None:

@@ -13,15 +13,18 @@ from livekt_core.ui import links, markup, session, sources, text
 @contextmanager
 def class_page() -> Iterator[Classroom]:
     """The open class. Without one, the page stops and says what to do instead."""
-    with st.spinner("Reading the class…"):
+    with st.spinner("Working…", show_time=True):  # it shows only if the page is slow
         classroom = session.classroom()
-    if classroom is None:
-        _no_answers() if session.source() else _welcome()
-        st.stop()
-    with st.spinner(f"{classroom.model.title} is working…", show_time=True):
-        classroom.assessed  # noqa: B018  (every page needs it, and a large model takes a while)
-    yield classroom
-    _footer(classroom)
+        if classroom:
+            yield classroom
+    if classroom:
+        _footer(classroom)
+        return
+    if session.source():
+        _no_answers()
+    else:
+        _welcome()
+    st.stop()
 
 
 def heading(title: str, classroom: Classroom, about: str = "") -> None:
@@ -39,10 +42,8 @@ def _footer(classroom: Classroom) -> None:
     model, entry = classroom.model, session.model_entry()
     parts = [f"Predictions by {model.title}, on {str(model.device).upper()}", entry.attribution]
     if classroom.context:
-        parts.append(
-            f"with {wording.counted(len(classroom.context), 'other class', 'other classes')} as"
-            " context"
-        )
+        others = wording.counted(len(classroom.context), "other class", "other classes")
+        parts.append(f"with {others} as context")
     st.sidebar.caption(text.markdown(" · ".join(filter(None, parts))))
     if model.notice:
         st.sidebar.info(text.markdown(model.notice))

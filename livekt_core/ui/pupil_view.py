@@ -21,8 +21,9 @@ def details(classroom: Classroom, student: str) -> str:
 
 def summary(classroom: Classroom, student: str) -> None:
     assessed = classroom.assessed
-    answers, right, common = (assessed.at[student, name] for name in ("answers", "right", "chance"))
-    question, skill, chance = session.forecast(classroom, session.tab().target).loc[student]
+    answers, right, common = (assessed[name][student] for name in ("answers", "right", "chance"))
+    forecast = session.forecast(classroom, session.tab().target)
+    question, skill, chance = (forecast[name][student] for name in ("question", "skill", "chance"))
     trend = class_list.TREND_LABELS[classroom.trends["trend"].get(student, "")]
     if answers < risk.ENOUGH_ANSWERS:
         weight = "too few to judge by"

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
@@ -47,7 +48,7 @@ class Shared:
     unsaved_marks: dict[str, dict[tuple[str, str], FlagMark]] = field(default_factory=dict)
 
 
-_SHARED: defaultdict[Path, Shared] = defaultdict(Shared)
+_SHARED: defaultdict[Path, Shared] = defaultdict(Shared)  # by store
 
 
 def shared() -> Shared:
@@ -75,7 +76,8 @@ def refresh() -> None:
         fallbacks = [sources.WATCHED, str(last_open), *(source.key for source in own)]
         _switch_to(next((key for key in fallbacks if key in state.sources), ""))
     if (class_id := saved_class_id()) is not None:
-        state.context = list(map(str, store().context_classes(class_id)))
+        with suppress(StoreError):  # loading the class will meet the same error, and show it
+            state.context = list(map(str, store().context_classes(class_id)))
     others = {source.key for source in saved} - {state.class_key}
     state.context = [key for key in dict.fromkeys(state.context) if key in others]
     state.logs = {
@@ -96,7 +98,8 @@ def open_class(class_id: int | str) -> None:
     _switch_to(str(class_id))
     refresh()
     if (saved_id := saved_class_id()) is not None:
-        store().remember_open(saved_id)
+        with suppress(StoreError):  # a full disk should not stop anyone reading a class
+            store().remember_open(saved_id)
 
 
 def saved_class_id() -> int | None:
@@ -187,12 +190,10 @@ def _log(source: Source) -> Log | None:
     if revision != source.revision:
         loaded = source.load()
         # Marking a flag also makes a new revision, but need not cost the model's work.
-        if not (
-            kept
-            and loaded
-            and kept.answers.equals(loaded.answers)
-            and kept.roster.equals(loaded.roster)
-        ):
-            kept = loaded
+        kept = kept if kept and loaded and _same(kept, loaded) else loaded
         tab().logs[source.key] = (source.revision, kept)
     return kept
+
+
+def _same(one: Log, other: Log) -> bool:
+    return one.answers.equals(other.answers) and one.roster.equals(other.roster)

@@ -98,9 +98,7 @@ def questions(classroom: Classroom, _names: pd.Series) -> None:
         placeholder="",
         alt="How hard each question was, and whether it told pupils apart",
         column_config={
-            "Right first time": column.ProgressColumn(
-                format="%.0f%%", min_value=0, max_value=100, color=charts.BLUE, width=130
-            ),
+            "Right first time": widgets.bar_column(),
             "Strongest third": column.NumberColumn(format="%.0f%%", width=100),
             "Weakest third": column.NumberColumn(format="%.0f%%", width=100),
             "Discrimination": column.NumberColumn(format="%.2f", width=100),
@@ -115,8 +113,7 @@ def questions(classroom: Classroom, _names: pd.Series) -> None:
 
 
 def _chances(classroom: Classroom, names: pd.Series) -> pd.DataFrame:
-    with st.spinner("Working out each skill…", show_time=True):
-        chances = classroom.skill_chances
+    chances = classroom.skill_chances
     return chances[chances["student"].isin(names.index)]
 
 

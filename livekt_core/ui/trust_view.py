@@ -110,10 +110,8 @@ def fairness(classroom: Classroom) -> None:
         "Compare by", columns, default=columns[0], required=True, format_func=str.capitalize
     )
     ours = _replayed(classroom, session.model_entry())
-    with st.spinner("Checking each group…"):
-        cards, hidden = session.cached(
-            ("fairness", column), lambda: replay.by_group(ours, roster[column])
-        )
+    key = ("fairness", column)
+    cards, hidden = session.cached(key, lambda: replay.by_group(ours, roster[column]))
     if cards:
         markup.show("trust.groups", cards)
     if hidden:

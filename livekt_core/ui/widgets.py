@@ -16,7 +16,7 @@ from livekt_core.insights.names import alphabetical
 from livekt_core.insights.next_step import NEW_QUESTION
 from livekt_core.models.base import Progress
 from livekt_core.spreadsheet import to_safe_csv
-from livekt_core.ui import links, session, text
+from livekt_core.ui import charts, links, session, text
 
 K = TypeVar("K", bound=Hashable)
 ROW_HEIGHT = 33
@@ -46,7 +46,7 @@ def student_picker(classroom: Classroom, names: pd.Series, **style: Any) -> str:
     """It starts at the student of greatest concern."""
     tab = session.tab()
     if tab.student is None or tab.student not in names.index:
-        tab.student = classroom.assessed["concern"].idxmax()
+        tab.student = str(classroom.assessed["concern"].idxmax())
     choose("Pupil", names.to_dict(), tab.student, partial(setattr, tab, "student"), **style)
     return tab.student
 
@@ -103,6 +103,13 @@ def row(*identity: str) -> DeltaGenerator:
 
 def table_height(table: pd.DataFrame) -> int:
     return ROW_HEIGHT * (min(len(table), _ROWS_IN_VIEW) + 1) + 2
+
+
+def bar_column(hint: str | None = None) -> Any:
+    """A table column of bars, for numbers from 0 to 100."""
+    return st.column_config.ProgressColumn(
+        format="%.0f%%", min_value=0, max_value=100, color=charts.BLUE, width=125, help=hint
+    )
 
 
 def open_student(student: str) -> None:

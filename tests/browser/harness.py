@@ -43,16 +43,15 @@ def launch_chromium(playwright):
 
 
 class Server:
-    """`python -m livekt_core` on a free port, with its data in `home` and its output in `log`."""
+    """The dashboard on a free port, with its data in `home` and its output in `log`."""
 
-    def __init__(self, home, log, *arguments):
+    def __init__(self, home, log, *arguments, command=(sys.executable, "-m", "livekt_core")):
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = probe.getsockname()[1]
         self.url, self.home, self.log = f"http://127.0.0.1:{port}", Path(home), Path(log)
-        command = [sys.executable, "-m", "livekt_core", "--port", str(port), "--no-browser"]
         with self.log.open("wb") as output:
             self._process = subprocess.Popen(
-                [*command, *map(str, arguments)],
+                [*command, "--port", str(port), "--no-browser", *map(str, arguments)],
                 env=os.environ | {"LIVEKT_HOME": str(home)},
                 stdout=output,
                 stderr=subprocess.STDOUT,

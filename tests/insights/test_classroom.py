@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from hypothesis import example, given, settings
 
 from livekt_core import read_log
@@ -33,14 +34,14 @@ def test_the_maths_sample_tells_the_story_that_its_readme_promises():
     assert classroom.suspect_questions == [simulate.MISKEYED]
 
 
-def test_taking_over_an_earlier_reading_changes_no_chance():
+@pytest.mark.parametrize(("then", "now"), [(200, 400), (400, 200)])
+def test_taking_over_an_earlier_reading_changes_no_chance(then, now):
     log, model = read_log(SAMPLES / "quiz.csv"), load_model()
-    earlier = Classroom(log.first(200), model)
+    earlier = Classroom(log.first(then), model)
     before = earlier.forecast()["chance"]
-    later = Classroom(log, model, earlier=earlier)
-    np.testing.assert_allclose(
-        later.forecast()["chance"], Classroom(log, model).forecast()["chance"], atol=1e-5
-    )
+    later = Classroom(log.first(now), model, earlier=earlier)
+    afresh = Classroom(log.first(now), model)
+    np.testing.assert_allclose(later.forecast()["chance"], afresh.forecast()["chance"], atol=1e-5)
     np.testing.assert_allclose(earlier.forecast()["chance"], before, atol=1e-5)
 
 

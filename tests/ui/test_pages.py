@@ -161,6 +161,10 @@ def test_pupils_of_another_class_are_neighbours_without_names():
     assert not [name for name in QUIZ["student"].unique() if name in page]
 
 
+def test_the_neighbours_of_a_finished_quiz_are_never_an_empty_page():
+    assert 'class="neighbour"' in words(show(start(**{"class": "quiz"}), "neighbours"))
+
+
 def test_the_replay_steps_back_through_the_class():
     app = show(start(**{"class": "quiz"}), "live")
     app.slider[0].set_value(10).run()
