@@ -105,7 +105,8 @@ def _as_lesson(
     answers, step = answers[step < length], step[step < length]
     order = np.lexsort((pd.Index(students).get_indexer(pd.Index(answers["student"])), step))
     lesson = answers.iloc[order]
-    return lesson.assign(time=lesson["time"].iloc[:0]), step.iloc[order]
+    no_times = pd.Series(pd.NaT, lesson.index, dtype=lesson["time"].dtype)
+    return lesson.assign(time=no_times), step.iloc[order]
 
 
 def _case(seen: pd.DataFrame, hidden: pd.DataFrame, tested: frozenset[str] = frozenset()) -> Case:

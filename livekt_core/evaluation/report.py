@@ -12,6 +12,7 @@ from livekt_core.models import DEFAULT_MODEL, MODELS
 from livekt_core.text_table import text_table
 
 MISSING = "-"
+FEW_ANSWERS = 50
 
 
 def report(results: Results, summaries: Sequence[Summary]) -> str:
@@ -66,7 +67,13 @@ def _notes(results: Results) -> list[str]:
         for runs in results.runs.values()
     }
     credits = (MODELS[model].attribution for model in results.runs if model in MODELS)
+    is_small = any(len(truth.correct) < FEW_ANSWERS for truth in results.truths.values())
+    warning = (
+        "So few answers make both the scores and their intervals unreliable. "
+        "Try --folds 5, or --protocol class with more --classes."
+    )
     return [
+        *([warning] if is_small else []),
         *(f"{', '.join(titles)}: ran on {hardware}." for hardware, titles in titles_on.items()),
         *(
             f"{title}: not run at {', '.join(labels)}, which its means and speed-ups leave out."

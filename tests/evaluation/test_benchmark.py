@@ -123,6 +123,7 @@ def test_the_report_gives_leads_ties_and_speed_ups():
     results = invented_results()
     text = " ".join(report(results, summarise(results)).split())
     assert "| LiveKT | - | 0.223 | 0.200 | 0.5 | 0.25 | - | 200x | 200x |" in text
+    assert "So few answers" in text
     assert "| LR | +0.000 (+0.000, +0.000) tie |" in text
     assert "| AKT | +0.500 (+0.500, +0.500) | 0.693 | 0.000 | 100 | 50 | 12 | 1x | 1x |" in text
 
