@@ -7,7 +7,6 @@ import pandas as pd
 from livekt_core.insights import wording
 from livekt_core.insights.neighbours import effects, most_attended
 from livekt_core.insights.next_step import NEW_QUESTION
-from livekt_core.insights.report import only
 from livekt_core.log import Log, split_skills
 from livekt_core.models import Reading
 
@@ -64,10 +63,11 @@ def explain(reading: Reading, query: pd.DataFrame, k: int = 5) -> Explanation:
 def influence(reading: Reading, query: pd.DataFrame, classmates: list[str]) -> Influence:
     """Run the model again without each of `classmates`, and then with no classmate at all."""
     without_each = reading.predict(query)[0] - effects(reading, query, classmates)
-    alone = only(reading.log, query["student"].iloc[0])
+    answers = reading.log.answers
+    alone = Log(answers[answers["student"] == query["student"].iloc[0]].reset_index(drop=True))
     return Influence(
         dict(zip(classmates, without_each.tolist(), strict=True)),
-        float(reading.model.read(Log(alone.answers)).predict(query)[0]),
+        float(reading.model.read(alone).predict(query)[0]),
     )
 
 

@@ -17,6 +17,7 @@ ENOUGH_TRIES = 2
 GROUP_SIZE = 4
 DEFAULT_TARGET = 0.7
 
+_TRIES_FOR_A_RECORD = 4
 _WEAKEST_SKILLS = 3
 _CANDIDATES = 200
 
@@ -49,6 +50,7 @@ def skill_chances(log: Log, reading: Reading, skills: Sequence[str]) -> pd.DataF
 def what_to_reteach(chances: pd.DataFrame, sections: pd.Series) -> list[Reteach]:
     """The skills of `skill_chances` on which someone needs help, the widest need first.
 
+    Need is a low chance, or a middling one after missing most tries.
     Groups stay within a section. A helper has a good chance, and has been right most of the time.
     """
     tried = chances[chances["tries"] >= ENOUGH_TRIES].sort_values("chance", kind="stable")
@@ -62,8 +64,10 @@ def what_to_reteach(chances: pd.DataFrame, sections: pd.Series) -> list[Reteach]
 
 
 def _groups(section: pd.DataFrame) -> list[Group]:
-    in_need = section.loc[section["chance"] < NEEDS_HELP_BELOW, "student"].tolist()
-    able = (section["chance"] >= CAN_HELP_FROM) & (2 * section["right"] > section["tries"])
+    chance, tries, right = section["chance"], section["tries"], section["right"]
+    mostly_missed = (tries >= _TRIES_FOR_A_RECORD) & (2 * right < tries) & (chance < CAN_HELP_FROM)
+    in_need = section.loc[(chance < NEEDS_HELP_BELOW) | mostly_missed, "student"].tolist()
+    able = (chance >= CAN_HELP_FROM) & (2 * right > tries)
     helpers = section.loc[able, "student"].tolist()  # the strongest comes last
     count = ceil(len(in_need) / GROUP_SIZE)
     return [

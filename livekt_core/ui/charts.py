@@ -101,7 +101,7 @@ def attention_map(shares: pd.DataFrame, names: pd.Series) -> go.Figure:
         colorbar={"tickformat": ".1~%", "thickness": 12, "title": "Share", "len": 0.6},
         hovertemplate="To predict %{y},<br>%{z:.1%} of attention went to %{x}<extra></extra>",
     )
-    figure.update_xaxes(showticklabels=not crowded, title="…the model looked at", tickangle=-50)
+    figure.update_xaxes(showticklabels=not crowded, title="…the model looked at", tickangle=-90)
     figure.update_yaxes(showticklabels=not crowded, title="To predict…")
     return figure.update_layout(height=int(np.clip(170 + 17 * len(labels), 380, 900)))
 

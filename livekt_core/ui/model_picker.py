@@ -10,21 +10,11 @@ from livekt_core.ui import session, text, widgets
 def models() -> None:
     offered = [entry for entry in MODELS.values() if entry.for_teachers]
     in_use = session.model_entry()
-    name = st.radio(
-        "Model",
-        [entry.name for entry in offered],
-        index=offered.index(in_use),
-        format_func=lambda name: MODELS[name].title,
-        captions=[entry.summary for entry in offered],
-        label_visibility="collapsed",
-    )
-    entry = MODELS[name]
+    titles = [entry.title for entry in offered]
+    entry = offered[titles.index(st.selectbox("Choose a model", titles, offered.index(in_use)))]
     with st.container(border=True):
-        st.markdown(
-            " ".join(
-                filter(None, [f"**{entry.title}.** Licence: {entry.licence}.", entry.attribution])
-            )
-        )
+        st.markdown(f"**{entry.title}.** {entry.summary}")
+        st.caption(f"Licence: {entry.licence}. {entry.attribution}")
         if entry.restriction:
             st.warning(entry.restriction)
         try:

@@ -9,13 +9,14 @@ from livekt_core.importing import export_csv
 from livekt_core.insights.report import only, parents_report
 from livekt_core.log import Log
 from livekt_core.ui import markup, session, text, widgets
+from livekt_core.ui.sources import WATCHED
 
 
 def buttons(log: Log, student: str, name: str) -> None:
     source, class_id, hiding = session.source(), session.saved_class_id(), session.hiding_names()
     about = {
         "name": name if hiding else log.roster["name"][student],
-        "class_name": session.title(),
+        "class_name": "" if session.tab().class_key == WATCHED else session.title(),
         "simulated": bool(source and source.is_simulated),
     }
 

@@ -9,6 +9,7 @@ from livekt_core.ui import charts, class_list, links, markup, replays, session, 
 
 _FIRM_FROM_ANSWERS = 20
 _LONGEST_TIMELINE = 300
+_FAR_FROM_TARGET = 0.2
 
 
 def details(classroom: Classroom, student: str) -> str:
@@ -104,5 +105,7 @@ def practice(classroom: Classroom, student: str) -> None:
         markup.show(
             "pupil.practice", skill_insights.nearest(candidates, target / 100).to_dict("records")
         )
+    if candidates["chance"].max() < target / 100 - _FAR_FROM_TARGET:
+        st.caption("All of these are much harder than your aim. Teach first, or set easier ones.")
     if weakest:
         st.caption(f"From their weakest skills: {text.markdown(wording.listed(weakest))}.")

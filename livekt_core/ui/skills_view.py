@@ -49,7 +49,8 @@ def reteach(classroom: Classroom, names: pd.Series) -> None:
             with st.container(border=True):
                 markup.show("skills.reteach", lesson, names, _MOST_GROUPS)
         st.caption(
-            "The widest need comes first"
+            "Needing help is under a 50% chance on a new question, or under 70% after missing most"
+            " tries. The widest need comes first"
             f" ({widgets.count_of(min(len(lessons), _MOST_LESSONS), len(lessons), 'skill')}). A"
             f" possible helper has at least a {CAN_HELP_FROM:.0%} chance, and has been right more"
             " often than not."
@@ -98,6 +99,8 @@ def questions(classroom: Classroom, _names: pd.Series) -> None:
         placeholder="",
         alt="How hard each question was, and whether it told pupils apart",
         column_config={
+            "Look at": column.TextColumn(width=145),
+            "Pupils": column.NumberColumn(width=55),
             "Right first time": widgets.bar_column(),
             "Strongest third": column.NumberColumn(format="%.0f%%", width=100),
             "Weakest third": column.NumberColumn(format="%.0f%%", width=100),

@@ -24,34 +24,24 @@ def verdict(classroom: Classroom) -> bool:
     )
     if replay.is_thin(ours):
         st.info(
-            f"**It is too early to tell.** There {'is' if len(ours) == 1 else 'are'} {checked} to"
-            f" check against, {right} of them right. A fair test needs {replay.ENOUGH_STUDENTS}"
-            f" pupils, {replay.ENOUGH_OF_EACH_OUTCOME} right answers and as many misses. Until"
-            " then, take the chances as a rough guide."
+            f"**It is too early to tell.** So far it can be checked on {checked}, {right} right. A"
+            f" fair test needs {replay.ENOUGH_STUDENTS} pupils, {replay.ENOUGH_OF_EACH_OUTCOME}"
+            " right answers and as many misses. Until then, take the chances as a rough guide."
         )
         links.link("add_results")
         return False
 
     lead = session.cached("lead", lambda: replay.lead(ours, _replayed(classroom, BASELINE)))
-    figures = (
-        f"Over {checked}, it put {abs(100 * lead.value):.1f}"
-        f" {'more' if lead.value >= 0 else 'fewer'} pairs in 100 in order"
-    )
     if lead.low > 0:
-        st.success(
-            f"**On this class, {entry.title} predicts better than percent correct.** {figures},"
-            " which is more than luck."
-        )
+        say, how, gap = st.success, "better than", "is more than luck"
     elif lead.high < 0:
-        st.warning(
-            f"**On this class, {entry.title} predicts worse than percent correct.** {figures}, so"
-            " lean on your gradebook."
-        )
+        say, how, gap = st.warning, "worse than", "is more than luck, so lean on your gradebook"
     else:
-        st.info(
-            f"**On this class, {entry.title} and percent correct do about as well.** {figures},"
-            " which could be luck."
-        )
+        say, how, gap = st.info, "about as well as", "could be luck"
+    say(
+        f"**On this class, {entry.title} predicts {how} percent correct.** Over {checked}, the gap"
+        f" {gap}."
+    )
     return True
 
 

@@ -1,5 +1,6 @@
 """Controls that several pages share. A choice made on one page holds on the others."""
 
+import time
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
@@ -21,6 +22,7 @@ from livekt_core.ui import charts, links, session, text
 K = TypeVar("K", bound=Hashable)
 ROW_HEIGHT = 33
 _ROWS_IN_VIEW = 16
+_QUICK_SECONDS = 0.5
 
 
 def choose(
@@ -135,11 +137,21 @@ def download_button(label: str, make: Callable[[], bytes], file_name: str, **sty
 
 @contextmanager
 def progress_bar(doing: str) -> Iterator[Progress]:
-    bar = st.progress(0.0, doing)
+    """It appears only once the work has proved slow, so that a quick page does not flicker."""
+    start = time.monotonic()
+    bars: list[DeltaGenerator] = []
+
+    def report(share: float) -> None:
+        if not bars and time.monotonic() - start > _QUICK_SECONDS:
+            bars.append(st.empty())
+        for bar in bars:
+            bar.progress(min(share, 1.0), doing)
+
     try:
-        yield lambda share: bar.progress(min(share, 1.0), doing)
+        yield report
     finally:
-        bar.empty()
+        for bar in bars:
+            bar.empty()
 
 
 def count_of(shown: int, total: int, noun: str) -> str:

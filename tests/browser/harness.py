@@ -13,21 +13,26 @@ from playwright.sync_api import expect
 PATIENCE_MS = 90_000  # a first page may wait for torch to load on a busy computer
 expect.set_options(timeout=PATIENCE_MS)
 
-# Counts the script's finished runs, from the state that Streamlit shows on its root element,
-# and notes the time of each click.
+# Notes the time of each click, and counts finished runs. A quick run leaves no trace in the page,
+# so this listens for Streamlit's own message: field 6, with 0 for a page and 3 for a fragment.
 _COUNT_RUNS = """
 window.finishedRuns = 0;
 addEventListener("pointerup", () => { window.clickedAt = performance.now(); }, true);
-new MutationObserver(changes => {
-  window.finishedRuns += changes.filter(change => change.oldValue === "running").length;
-}).observe(document, {
-  subtree: true, attributeOldValue: true, attributeFilter: ["data-test-script-state"],
-});
+window.WebSocket = class extends WebSocket {
+  constructor(...args) {
+    super(...args);
+    this.addEventListener("message", ({data}) => {
+      const [tag, status] = new Uint8Array(data).slice(-2);
+      if (data.byteLength < 100 && tag === 6 << 3 && [0, 3].includes(status)) {
+        setTimeout(() => requestAnimationFrame(() => window.finishedRuns++), 20);
+      }
+    });
+  }
+};
 """
-# A busy browser may skip straight over "running", so four seconds of calm also count as a run.
-_IDLE = """({runs, since}) => {
+_DRAWN = """runs => {
   const all = selector => [...document.querySelectorAll(selector)];
-  const drawn = (window.finishedRuns > runs || performance.now() > since + 4000)
+  const drawn = window.finishedRuns > runs
     && all('[data-test-script-state="notRunning"]').length
     && !all('[data-testid="stSkeleton"], [data-stale="true"]').length
     && all('[data-testid="stPlotlyChart"]').every(chart => chart.querySelector(".main-svg"));
@@ -102,12 +107,12 @@ class Dashboard:
     def do(self, action):
         """Call `action`, and wait for the run that it sets off."""
         self._wait_until_drawn()
-        before = self.page.evaluate("({runs: window.finishedRuns, since: performance.now()})")
+        runs = self.page.evaluate("window.finishedRuns")
         action()
-        self._wait_until_drawn(before)
+        self._wait_until_drawn(runs)
 
-    def _wait_until_drawn(self, before=None):
-        self.page.wait_for_function(_IDLE, arg=before or {"runs": 0, "since": 0})
+    def _wait_until_drawn(self, runs=0):
+        self.page.wait_for_function(_DRAWN, arg=runs)
 
     def seconds_since_click(self):
         """How long the page took to settle, by the browser's own clock."""

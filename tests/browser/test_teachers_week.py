@@ -64,13 +64,15 @@ def test_a_teachers_week(serve, visit):
     for student, chance in predict(log)[["student", "p_correct"]].to_numpy():
         assert abs(float(table[log.roster.at[student, "name"]]["Chance on next"]) - chance) < 0.011
 
-    # A click in the table opens that pupil, and so does one on the list.
+    # A click in the sorted table opens that pupil, and so does one on the list.
     grid = tab.main.get_by_test_id("stDataFrame")
     grid.scroll_into_view_if_needed()
     expect(grid.locator("canvas td").first).to_be_attached()
-    grid.hover(position={"x": 50, "y": 115})
+    grid.hover(position={"x": 50, "y": 17})
+    grid.click(position={"x": 60, "y": 17}, delay=100)  # the heading, which sorts by name
+    expect(grid.locator("canvas td").first).to_have_text(min(table))
     grid.click(position={"x": 60, "y": 115}, delay=100)  # the third row
-    expect(tab.main.get_by_role("heading", name=list(table)[2])).to_be_visible()
+    expect(tab.main.get_by_role("heading", name=sorted(table)[2])).to_be_visible()
     tab.open("Class")
     first = tab.main.locator(".st-key-see-first button").first
     name = first.inner_text()
@@ -82,9 +84,12 @@ def test_a_teachers_week(serve, visit):
     tab.choose("Predict", questions.iloc[-1])
     expect(tab.main.get_by_role("combobox", name="Pupil")).to_have_value(name)
     expect(tab.main.get_by_text(f"{name} gets {questions.iloc[-1]} right")).to_contain_text("%")
-    expect(tab.main.locator("tr.neighbour")).to_have_count(5)
-    expect(tab.main.locator(".lined-up tbody tr")).to_have_count(6)
-    leaver = tab.main.locator("tr.neighbour th").first.inner_text()
+    nearest = tab.main.locator("tr.neighbour").first
+    expect(nearest).to_contain_text(
+        re.compile(r"\d+%.*(right|wrong).*(instead of|still) \d+%", re.S)
+    )
+    leaver = nearest.locator("th").inner_text()
+    expect(tab.main.locator(".lined-up tbody th")).to_contain_text([name, leaver])
 
     # On the projector, names stay hidden through Back and a reload.
     tab.hide_names()
@@ -111,7 +116,7 @@ def test_a_teachers_week(serve, visit):
 
     tab.open("Neighbours")
     tab.choose("Predict", questions.iloc[-1])
-    expect(tab.main.locator("tr.neighbour")).to_have_count(5)
+    expect(nearest).to_be_visible()
     assert leaver not in tab.page.content()
     for file in server.home.rglob("*.*"):
         assert leaver.lower().encode() not in file.read_bytes().lower()

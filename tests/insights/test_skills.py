@@ -26,6 +26,13 @@ def test_groups_are_small_stay_in_their_section_and_share_no_helper():
     ]
 
 
+def test_a_poor_record_needs_help_unless_the_chance_has_since_become_good():
+    rows = [*run_of("shaky", "0001", "Ratio"), *run_of("recovered", "0000111", "Ratio")]
+    classroom = Classroom(log_of(rows), by_student(shaky=0.6, recovered=0.8))
+    (lesson,) = skills.what_to_reteach(classroom.skill_chances, classroom.log.roster["section"])
+    assert lesson.groups == [skills.Group("", ["shaky"], None)]
+
+
 def test_the_weakest_skills_are_among_those_that_the_student_has_tried():
     rows = [("a", "q1", "Add", 1), ("a", "q2", "Ratio", 0), ("b", "q3", "Surds", 0)]
     model = Scripted(lambda _, __, skill: {"Add": 0.8, "Ratio": 0.4, "Surds": 0.1}[skill])

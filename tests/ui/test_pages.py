@@ -197,7 +197,7 @@ def test_a_model_is_never_downloaded_unasked_and_a_failed_download_changes_nothi
     assert not attempts
     press(app, "Go back to LiveKT")
 
-    show(app, "model").radio[0].set_value("tabpfn").run()
+    show(app, "model").main.selectbox[0].select("TabPFN v2").run()
     assert "Built with PriorLabs-TabPFN" in words(app)
     press(app, "Download and use TabPFN v2")
     assert "The network refused" in app.error[0].value
@@ -206,7 +206,7 @@ def test_a_model_is_never_downloaded_unasked_and_a_failed_download_changes_nothi
 
 def test_another_model_can_be_picked_from_a_file_and_compared(tmp_path):
     app = show(start(**{"class": "quiz"}), "model")
-    app.radio[0].set_value("tabicl").run()
+    app.main.selectbox[0].select("TabICL").run()
     app.main.text_input[0].input(str(tiny_tabicl(tmp_path)))
     press(app, "Use this file")
     assert MODELS["tabicl"].is_ready
