@@ -4,13 +4,14 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from livekt_core.cli import backup, benchmark, dashboard, models, predict, restore
+from livekt_core.cli import backup, benchmark, dashboard, models, predict, pretrain, restore
 from livekt_core.errors import LiveKTError
 
 COMMANDS = {
     "predict": predict,
     "models": models,
     "benchmark": benchmark,
+    "pretrain": pretrain,
     "backup": backup,
     "restore": restore,
 }

@@ -26,6 +26,9 @@ class Course(NamedTuple):
     wave: float = 0.3  # spread of an ease that neighbouring questions share
     extra_skill_cost: float = 0.0
     ramp: float = 0.0  # ease lost from a unit's first question to its last
+    course_ramp: float = 0.0  # ease lost from the first unit to the last
+    section_size: int = 0  # this many units in a row take the same skills in the same order
+    popular_ease: float = 0.0  # ease lost per log place in the order of units
     discrimination_spread: float = 0.25
     guess: float = 0.0
     slip: float = 0.02
@@ -38,6 +41,9 @@ class Route(NamedTuple):
     length_spread: float = 0.0
     order_noise: float = 0.0  # how far, in units, a student's order strays from the course's
     popularity: float = 0.0  # above 0, units are picked freely, with this Zipf exponent
+    late_start: float = 0.0  # share of the course that a student may start beyond
+    placement: float = 0.0  # how far ability, not luck, decides where they start
+    sets: int = 1  # teaching sets, each of which starts at another place in the course
     skip: float = 0.0  # chance of leaving out a unit
     shuffled: bool = False  # a unit's questions come in random order
     mastery: int = 0  # a unit ends after this many right in a row
@@ -53,6 +59,7 @@ class Learners(NamedTuple):
     """How students differ, learn and forget."""
 
     ability_spread: float
+    set_spread: float  # of the mean ability of teaching sets, against 1 within a set
     two_camps: float  # how far ability splits into two levels, from 0 to 1
     skill_spread: float
     unit_spread: float
@@ -66,9 +73,12 @@ class Learners(NamedTuple):
     spell_spread: float
     spell_length: float
     trend: float  # gain over 100 answers
+    quirks: float  # spread of an effect for each place in a unit and run of outcomes
     momentum: float  # effect of the previous outcome within a unit
     retry_gain: float
     retry_slope: float  # gain per log miss on one question
+    return_gain: float  # further gain on coming back to a question after others
+    retry_spread: float  # of the retry gain, between students and again between questions
     retry_luck: float  # share of a retry that is down to neither student nor question
     recall: float  # gain on a question that they have had right
     groups: int
@@ -120,12 +130,13 @@ def _any_course(dice: Dice) -> Course:
         extra_skills=dice.sometimes(0.15, 0.2, 1.5),
         untagged=1.0 if dice.chance(0.15) else dice.sometimes(0.15, 0, 0.4),
         ease=dice.normal(0.7, 0.8),
-        question_spread=dice.between(0.5, 1.4),
-        unit_spread=dice.between(0, 0.6),
-        skill_spread=dice.between(0.1, 0.8),
+        question_spread=dice.between(0.6, 1.6),
+        unit_spread=dice.between(0, 0.7),
+        skill_spread=dice.between(0.1, 1.0),
         wave=dice.sometimes(0.5, 0.1, 0.8),
         extra_skill_cost=dice.between(0, 1),
         ramp=dice.sometimes(0.3, -0.4, 1.2),
+        course_ramp=dice.sometimes(0.3, -0.5, 2),
         discrimination_spread=dice.between(0.1, 0.45),
         guess=dice.sometimes(0.4, 0, 0.25),
         slip=dice.between(0, 0.06),
@@ -139,6 +150,7 @@ def _any_route(dice: Dice) -> Route:
 def _any_learners(dice: Dice) -> Learners:
     return Learners(
         ability_spread=dice.scale(0.45, 1.4),
+        set_spread=dice.between(0.2, 1.0),
         two_camps=dice.sometimes(0.15, 0.3, 0.9),
         skill_spread=dice.between(0.1, 0.8),
         unit_spread=dice.between(0, 0.6),
@@ -152,11 +164,14 @@ def _any_learners(dice: Dice) -> Learners:
         spell_spread=dice.between(0.1, 0.7),
         spell_length=dice.scale(3, 60),
         trend=dice.normal(0, 0.3),
+        quirks=dice.sometimes(0.5, 0.1, 0.45),
         momentum=dice.sometimes(0.4, 0, 0.4),
-        retry_gain=dice.normal(0.3, 0.5),
+        retry_gain=dice.normal(0.2, 0.5),
         retry_slope=dice.normal(0, 0.25),
+        return_gain=dice.normal(-0.2, 0.45),
+        retry_spread=dice.between(0, 0.7),
         retry_luck=dice.between(0, 0.6),
-        recall=dice.between(0, 1.8),
+        recall=dice.between(-0.2, 1.3),
         groups=dice.count(2, 5),
         group_spread=dice.sometimes(0.4, 0.1, 0.7),
         persistence=dice.normal(0.05, 0.15),
@@ -193,7 +208,8 @@ def _exam(dice: Dice, room: Classroom) -> Classroom:
         extra_skills=dice.sometimes(0.5, 0.5, 2.5),
         ease=dice.normal(0.4, 0.6),
         question_spread=dice.between(0.4, 1.2),
-        extra_skill_cost=dice.between(0.2, 1.8),
+        extra_skill_cost=dice.between(0.4, 2.0),
+        wave=dice.sometimes(0.2, 0.1, 0.6),
     )
     learners = room.learners._replace(
         ability_spread=dice.scale(0.7, 2.8),
@@ -230,12 +246,17 @@ def _mastery_practice(dice: Dice, room: Classroom) -> Classroom:
         unit_size=dice.scale(10, 150),
         skills=max(2, int(units * dice.between(0.5, 1.5))),
         named_by_unit=dice.chance(0.35),
-        question_spread=dice.between(0.3, 1.1),
+        question_spread=dice.between(0.3, 1.2),
+        skill_spread=dice.between(0.4, 1.3),
+        ease=dice.normal(0.9, 0.7),
+        popular_ease=dice.sometimes(0.5, 0, 0.3),
         wave=0.0,
         ramp=0.0,
     )
     route = room.route._replace(
         order_noise=dice.scale(0.3, 60),
+        popularity=dice.sometimes(0.35, 0.5, 1.5),
+        sets=dice.count(2, 30) if dice.chance(0.5) else 1,
         skip=dice.between(0, 0.4),
         shuffled=True,
         mastery=int(dice.rng.choice([3, 3, 3, 4, 5, 0])),
@@ -247,7 +268,8 @@ def _mastery_practice(dice: Dice, room: Classroom) -> Classroom:
         unit_spread=dice.between(0.2, 1.0),
         all_or_none=dice.sometimes(0.6, 0.5, 3.0),
         learning=dice.between(0, 0.4),
-        warm_up=dice.between(0, 0.5),
+        momentum=dice.sometimes(0.6, 0, 0.5),
+        warm_up=dice.between(0, 0.7),
     )
     return Classroom(course, route, learners)
 
@@ -262,9 +284,12 @@ def _free_choice(dice: Dice, room: Classroom) -> Classroom:
         extra_skills=dice.sometimes(0.6, 0.3, 2),
         untagged=1.0 if dice.chance(0.4) else dice.between(0, 0.3),
         ease=dice.normal(0, 0.6),
-        question_spread=dice.between(0.6, 1.5),
+        question_spread=dice.between(0.8, 1.8),
         skill_spread=dice.between(0.1, 0.5),
         extra_skill_cost=dice.between(0, 0.5),
+        popular_ease=dice.between(0.05, 0.5),
+        course_ramp=0.0,
+        wave=0.0,
         guess=0.0,
     )
     route = room.route._replace(
@@ -279,9 +304,11 @@ def _free_choice(dice: Dice, room: Classroom) -> Classroom:
     learners = room.learners._replace(
         ability_spread=dice.between(0.3, 1.1),
         skill_spread=dice.between(0.1, 0.5),
-        question_spread=dice.between(0.5, 1.4),
+        question_spread=dice.between(0.4, 1.2),
         all_or_none=0.0,
-        learning=dice.between(0, 0.1),
+        learning=dice.between(0, 0.15),
+        trend=dice.normal(0.3, 0.4),
+        persistence=dice.between(0, 0.5),
         retry_gain=dice.normal(0.1, 0.4),
         retry_slope=dice.normal(-0.05, 0.2),
         recall=dice.between(0.3, 2.5),
@@ -297,18 +324,23 @@ def _tutored_problems(dice: Dice, room: Classroom) -> Classroom:
         unit_size=dice.between(2, 9),
         skills=dice.count(8, 90),
         mixed_units=dice.between(0.1, 0.8),
-        ease=dice.normal(0.7, 1.0),
+        ease=dice.normal(1.0, 1.1),
+        section_size=dice.count(3, 20) if dice.chance(0.35) else 0,
+        extra_skills=dice.sometimes(0.3, 0.1, 0.8),
     )
     route = room.route._replace(
         order_noise=units * dice.scale(0.003, 1),
         skip=dice.between(0, 0.3),
+        sets=dice.count(2, 20) if dice.chance(0.3) else 1,
         scaffolded=dice.sometimes(0.5, 0.5, 1),
         retry=dice.sometimes(0.55, 0.7, 0.99),
         repeat=dice.sometimes(0.3, 0, 0.04),
         revisit=dice.sometimes(0.5, 0, 0.06),
     )
     learners = room.learners._replace(
-        retry_gain=dice.normal(-0.1, 0.6), retry_slope=dice.normal(0.1, 0.25)
+        ability_spread=dice.scale(0.35, 1.1),
+        retry_gain=dice.normal(-0.1, 0.6),
+        retry_slope=dice.normal(0.1, 0.25),
     )
     return Classroom(course, route, learners)
 
@@ -322,11 +354,27 @@ def _flashcards(dice: Dice, room: Classroom) -> Classroom:
         order_noise=dice.scale(0.1, 10),
         shuffled=dice.chance(0.6),
         retry=dice.sometimes(0.3, 0.1, 0.8),
-        revisit=dice.between(0.3, 0.85),
+        revisit=dice.between(0.1, 0.85),
+        retake=dice.sometimes(0.6, 0.3, 0.8),
     )
     learners = room.learners._replace(
-        retry_gain=dice.between(0.3, 1.5), retry_slope=dice.between(0, 0.5)
+        retry_gain=dice.between(0.3, 1.5),
+        retry_slope=dice.between(0, 0.5),
+        recall=dice.between(0.6, 2.2),
     )
+    return Classroom(course, route, learners)
+
+
+def _levelled_bank(dice: Dice, room: Classroom) -> Classroom:
+    """Questions run from easy to hard, and each student works on their own stretch of them."""
+    course, route, learners = _weekly_quizzes(dice, room)
+    stretches = dice.between(1.5, 4)
+    course = course._replace(
+        units=int(course.units * stretches),
+        course_ramp=dice.between(1, 5),
+        question_spread=dice.between(0.2, 1),
+    )
+    route = route._replace(late_start=1 - 1 / stretches, placement=dice.sometimes(0.5, 0, 0.9))
     return Classroom(course, route, learners)
 
 
@@ -337,5 +385,6 @@ STYLES: dict[Callable[[Dice, Classroom], Classroom], int] = {
     _mastery_practice: 24,
     _free_choice: 16,
     _tutored_problems: 17,
-    _flashcards: 4,
+    _flashcards: 5,
+    _levelled_bank: 4,
 }

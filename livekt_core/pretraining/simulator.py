@@ -9,6 +9,7 @@ from numba import njit
 from numpy.random import Generator
 
 from livekt_core.models.builtin.codes import MAX_SKILLS, NO_SKILL, UNTAGGED, Steps
+from livekt_core.models.builtin.memory import sigmoid
 from livekt_core.pretraining.prior import Classroom, Course, Learners, Route
 
 MAX_LENGTH = 400  # answers per student
@@ -32,6 +33,8 @@ class Questions(NamedTuple):
     guess: np.ndarray  # (Q,)
     group_ease: np.ndarray  # (groups, Q)
     scaffolded: np.ndarray  # (U,)
+    retry_ease: np.ndarray  # (Q,)
+    quirks: np.ndarray  # (3, 3): by each of the two previous outcomes in the unit, if any
 
 
 def simulate(rng: Generator, room: Classroom, students: int) -> SimulatedClass:
@@ -85,8 +88,14 @@ def _write_questions(rng: Generator, room: Classroom) -> Questions:
     wave = rng.normal()
     for index in range(course.units):
         topic, unit_ease = int(rng.random() * course.skills), rng.normal(0, course.unit_spread)
+        unit_ease -= course.course_ramp * ((index + 0.5) / course.units - 0.5)
+        unit_ease -= course.popular_ease * math.log((index + 1) / math.sqrt(course.units))
         for place in range(sizes[index]):
             question = unit_start[index] + place
+            if course.section_size:
+                topic = (
+                    index // course.section_size * int(course.unit_size) + place
+                ) % course.skills
             tags = _tag(rng, course, topic, skills[question])
             wave = 0.8 * wave + 0.6 * rng.normal()
             ease[question] += unit_ease + course.wave * wave
@@ -105,6 +114,8 @@ def _write_questions(rng: Generator, room: Classroom) -> Questions:
         2 * course.guess * rng.random(count),
         group_ease - group_ease.sum(axis=0) / learners.groups,
         rng.random(course.units) < route.scaffolded,
+        rng.normal(0, learners.retry_spread, count),
+        rng.normal(0, learners.quirks, (3, 3)),
     )
 
 
@@ -129,29 +140,35 @@ def _sit_class(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """Each answer's student, step, question, outcome and true chance, student by student."""
     route, learners = room.route, room.learners
-    size = students * MAX_LENGTH
+    size = int(3 * students * route.length) + MAX_LENGTH
     student, step = np.empty(size, np.int64), np.empty(size, np.int64)
     asked, correct, chance = np.empty(size, np.int64), np.empty(size, np.int8), np.empty(size)
+    set_ability = rng.normal(0, learners.set_spread, route.sets) * (route.sets > 1)
     end = 0
     for index in range(students):
         camp = 1 if rng.random() < 0.5 else -1
         ability = camp * learners.two_camps + rng.normal(0, math.sqrt(1 - learners.two_camps**2))
+        teaching_set = int(rng.random() ** 2 * route.sets)
+        ability += set_ability[teaching_set]
+        units = _unit_order(rng, route, room.course.units, ability)
+        units = (units + teaching_set * room.course.units // route.sets) % room.course.units
         stay = route.length_spread * (rng.normal() + learners.persistence * ability)
         length = min(max(int(route.length * math.exp(stay)), 1), MAX_LENGTH)
-        own = slice(end, end + length)
-        done = _sit(rng, room, questions, ability, asked[own], correct[own], chance[own])
+        own = slice(end, min(end + length, size))
+        done = _sit(rng, room, questions, ability, units, asked[own], correct[own], chance[own])
         student[end : end + done], step[end : end + done] = index, np.arange(done)
         end += done
     return student[:end], step[:end], asked[:end], correct[:end], chance[:end]
 
 
 @njit(cache=True)
-def _unit_order(rng: Generator, route: Route, units: int) -> np.ndarray:
+def _unit_order(rng: Generator, route: Route, units: int, ability: float) -> np.ndarray:
     if route.popularity:
         keys = rng.exponential(1.0, units) * np.arange(1, units + 1) ** route.popularity
     else:
         keys = np.arange(units) + rng.normal(0, route.order_noise, units)
-    return np.argsort(keys)
+    level = route.placement * ability + math.sqrt(1 - route.placement**2) * rng.normal()
+    return np.argsort(keys)[int(units * route.late_start * sigmoid(1.7 * level)) :]
 
 
 class Mind(NamedTuple):
@@ -159,6 +176,7 @@ class Mind(NamedTuple):
 
     ability: float
     group: int
+    retry_talent: float
     spell: np.ndarray  # (1,)
     talent: np.ndarray  # (S,)
     knows: np.ndarray  # (S,)
@@ -176,6 +194,7 @@ def _sit(
     room: Classroom,
     questions: Questions,
     ability: float,
+    units: np.ndarray,
     asked: np.ndarray,
     correct: np.ndarray,
     chance: np.ndarray,
@@ -186,6 +205,7 @@ def _sit(
     mind = Mind(
         ability * learners.ability_spread,
         int(rng.random() * learners.groups),
+        rng.normal(0, learners.retry_spread),
         rng.normal(0, 1, 1),
         rng.normal(0, learners.skill_spread, course.skills),
         rng.normal(0, 1, course.skills) + 0.7 * ability > -0.2,
@@ -197,8 +217,8 @@ def _sit(
         np.zeros(count, np.int16),
     )
     step = 0
-    for unit in _unit_order(rng, route, course.units):
-        take = step == 0 and unit == course.units - 1 or rng.random() >= route.skip
+    for unit in units:
+        take = step == 0 or rng.random() >= route.skip
         while take:
             plan = np.arange(questions.unit_start[unit], questions.unit_start[unit + 1])
             place = streak = 0
@@ -271,14 +291,23 @@ def _chance(
         log_odds -= learners.warm_up
     elif asked[step - 1] != question:
         log_odds += learners.momentum * (2 * correct[step - 1] - 1)
+    last = 1 + correct[step - 1] if step and questions.unit[asked[step - 1]] == unit else 0
+    before = (
+        1 + correct[step - 2]
+        if last and step > 1 and questions.unit[asked[step - 2]] == unit
+        else 0
+    )
+    log_odds += questions.quirks[last, before]
     if rights:
         log_odds += learners.recall * (1 + 0.3 * math.log(rights))
     elif misses:
         log_odds *= 1 - learners.retry_luck
         log_odds += learners.retry_gain + learners.retry_slope * math.log(misses)
-        log_odds -= learners.retry_luck
+        log_odds += mind.retry_talent + questions.retry_ease[question] - learners.retry_luck
+    if misses + rights and asked[step - 1] != question:
+        log_odds += learners.return_gain
     guess = questions.guess[question]
-    return guess + (1 - guess - room.course.slip) / (1 + math.exp(-log_odds))
+    return guess + (1 - guess - room.course.slip) * sigmoid(log_odds)
 
 
 @njit(cache=True)

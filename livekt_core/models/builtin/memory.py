@@ -2,8 +2,9 @@
 
 Beside plain tallies it keeps an online item response model. An answer's log-odds are the class's
 habits (such as how retries go) plus a rating each for the student, the skill, the question, the
-student on the skill and the student on the question. Each is a Gaussian belief that every answer
-moves by one Newton step. They are inputs to the network, which makes the prediction.
+student on the skill, the student on the question and the pattern of recent outcomes. Each is a
+Gaussian belief that every answer moves by one Newton step. They are inputs to the network, which
+makes the prediction.
 """
 
 import math
@@ -11,16 +12,17 @@ import math
 import numpy as np
 
 from livekt_core.models.builtin.codes import MAX_SKILLS, NO_SKILL, Steps
+from livekt_core.models.builtin.compiling import Record, Table, kernel
 from livekt_core.models.builtin.tables import (
     HABIT_COUNT,
     KEPT_OUTCOMES,
+    OWN_HABIT_COUNT,
+    RUN_LENGTH,
+    RUNS,
     Memory,
     Pairs,
-    Record,
-    Table,
     add_pair,
     find_pair,
-    kernel,
     pair_of,
 )
 
@@ -40,11 +42,13 @@ def remember(memory: Memory, steps: Steps, correct: Table, start: int, stop: int
 def _remember(memory: Memory, student: int, question: int, skills: Table, correct: int) -> None:
     whole, own, asked = memory.whole_class[0], memory.students[student], memory.questions[question]
     row, count = whole.answers + 1, skill_count(skills)
-    habit, variance = weigh_situation(memory, student, question, skills)
+    habit, log_odds, variance = weigh_situation(memory, student, question, skills)
+    pattern = pattern_of(memory, student, question, skills)
+    habit, variance = habit + pattern.rating, variance + pattern.variance
 
     pair = _meet(memory.on_question, asked, student, question, row)
     tried = memory.on_question.rows[pair]
-    log_odds = habit + own.rating + asked.rating + tried.rating
+    log_odds += habit + own.rating + asked.rating + tried.rating
     variance += own.variance + asked.variance + tried.variance
     for code in skills[:count]:
         skill = memory.skills[code]
@@ -68,6 +72,8 @@ def _remember(memory: Memory, student: int, question: int, skills: Table, correc
         tried.first_residual = answer.residual
         tried.students_previous, own.latest_question = own.latest_question, pair
         own.questions += 1
+    else:
+        own.retry_surplus += answer.surplus
     whole.answers += 1
     whole.right += correct
     whole.students += own.tries == 0
@@ -78,6 +84,7 @@ def _remember(memory: Memory, student: int, question: int, skills: Table, correc
     # A run of retries says little more about the student or the question than its first try.
     weight = 1 / math.sqrt(1 + tried.tries)
     _count(tried, answer, row, 1.0, information, PAIR_DRIFT)
+    _count(pattern, answer, row, 1.0, information, 0.0)
     _count(own, answer, row, weight, information, STUDENT_DRIFT)
     _count(asked, answer, row, weight, information, 0.0)
     for code in skills[:count]:
@@ -89,9 +96,10 @@ def _remember(memory: Memory, student: int, question: int, skills: Table, correc
 @kernel
 def weigh_situation(
     memory: Memory, student: int, question: int, skills: Table
-) -> tuple[float, float]:
-    """The mean and variance of the log-odds that the class's habits give this step.
+) -> tuple[float, float, float]:
+    """The log-odds that the class's habits give this step, in two parts, and their variance.
 
+    The first part rests on the student's own record, the second on classmates' answers here.
     Leaves the step's `situation`, in the order of `HABITS`, and its `leverage` in the memory.
     """
     whole, own = memory.whole_class[0], memory.students[student]
@@ -99,11 +107,12 @@ def weigh_situation(
     at_once = own.tries > 0 and previous.question == question
     overlap = skill_overlap(skills, previous.skills) if own.tries else 0.0
     count = skill_count(skills)
-    practice = rating = 0.0
+    practice = rating = skill_rating = 0.0
     for skill in skills[:count]:
         practised = pair_of(memory.on_skill, student, skill)
         practice += practised.tries / count
         rating += practised.rating / count
+        skill_rating += memory.skills[skill].rating / count
 
     situation = whole.situation
     situation[0] = 1
@@ -119,16 +128,39 @@ def weigh_situation(
     situation[10] = previous.residual * (1 - overlap)
     situation[11] = own.rating
     situation[12] = rating
+    situation[13] = 0 if at_once else memory.questions[previous.question].rating
+    situation[14] = skill_rating
+    situation[15] = memory.questions[question].rating
 
-    mean = variance = 0.0
+    own_part = classmates_part = variance = 0.0
     for one in range(HABIT_COUNT):
         leverage = 0.0
         for other in range(HABIT_COUNT):
             leverage += whole.habit_covariance[one, other] * situation[other]
         whole.leverage[one] = leverage
-        mean += whole.habits[one] * situation[one]
         variance += leverage * situation[one]
-    return mean, variance
+        if one < OWN_HABIT_COUNT:
+            own_part += whole.habits[one] * situation[one]
+        else:
+            classmates_part += whole.habits[one] * situation[one]
+    return own_part, classmates_part, variance
+
+
+@kernel
+def pattern_of(memory: Memory, student: int, question: int, skills: Table) -> Record:
+    """The class's tally for steps like this one: the same kind of move, after the same outcomes.
+
+    Those are the last three on the question, or at a first try, on its first skill.
+    """
+    own = memory.students[student]
+    previous = memory.answers[own.latest]
+    tally = pair_of(memory.on_question, student, question)
+    move = int(previous.question == question)
+    if tally.tries == 0:
+        tally = pair_of(memory.on_skill, student, skills[0])
+        move = 2 + (own.tries > 0 and previous.skills[0] == skills[0])
+    shorter_runs = (1 << min(tally.tries, RUN_LENGTH)) - 1
+    return memory.patterns[move * RUNS + shorter_runs + tally.run]
 
 
 @kernel
@@ -148,7 +180,6 @@ def _meet(pairs: Pairs, topic: Record, student: int, code: int, answer: int) -> 
         row = add_pair(pairs, student, code)
         pairs.rows[row].first = answer
         pairs.rows[row].topics_previous, topic.latest_starter = topic.latest_starter, row
-        topic.students += 1
     return row
 
 
@@ -158,6 +189,7 @@ def _count(
 ) -> None:
     if tally.tries < KEPT_OUTCOMES:
         tally.outcomes |= np.int64(answer.correct) << tally.tries
+    tally.run = (2 * tally.run + answer.correct) % 2**RUN_LENGTH
     tally.tries += 1
     tally.right += answer.correct
     tally.streak = max(tally.streak, 0) + 1 if answer.correct else min(tally.streak, 0) - 1

@@ -1,6 +1,7 @@
 """Runs the pretrained network on a class."""
 
 import copy
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -29,7 +30,10 @@ class BuiltinModel(Model):
     title = "LiveKT"
     has_attention = True
 
-    def __init__(self, weights: Path = WEIGHTS) -> None:
+    def __init__(self, weights: Path | None = None) -> None:
+        weights = weights or Path(os.environ.get("LIVEKT_WEIGHTS") or WEIGHTS)
+        if weights != WEIGHTS:
+            self.notice = f"It is using the weights in {weights.name}, not those it came with."
         self.network = Network().eval()
         try:
             self.network.load_state_dict(load_file(weights))
@@ -68,8 +72,12 @@ class BuiltinModel(Model):
         try:
             return self._run_on(device, cells)
         except RuntimeError as error:
-            if device == "cpu" or not is_out_of_memory(error):
+            if device == "cpu":
                 raise
+            if not is_out_of_memory(error):
+                raise ModelError(
+                    f"The model failed on {device}. Start LiveKT with LIVEKT_DEVICE=cpu."
+                ) from error
         self.device = "cpu"
         self.notice = "The GPU ran out of memory, so the model is running on the CPU."
         return self._run_on("cpu", cells)
@@ -106,8 +114,8 @@ class BuiltinReading(Reading):
         students = pd.Index(["", *self._codebook.students], dtype="str", name="student")
         found = []
         for cells, output in self._passes(queries):
-            across = output.row_attention.cpu().double().numpy()
-            along = output.history_attention.cpu().double().numpy()
+            across = output.row_attention.mean(dim=1).cpu().double().numpy()
+            along = output.history_attention.mean(dim=1).cpu().double().numpy()
             for row, (codes, answers) in enumerate(
                 zip(cells.classmates, cells.answers, strict=True)
             ):

@@ -1,6 +1,7 @@
 """The network: a query attends along its own history, then across its classmates.
 
-Shapes: B queries, H history rows, C classmate rows, D the width of a query's state.
+Shapes: B queries, H history rows, C classmate rows, D the width of a query's state,
+V the width of what a classmate says, and 2 for the heads of row attention.
 """
 
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from livekt_core.models.builtin.cells import EVIDENCE, HISTORY, LIKENESS, QUERY,
 
 STATE_WIDTH = 96
 HISTORY_WIDTH, HISTORY_HEADS = 32, 4
-CLASSMATE_WIDTH, VALUE_WIDTH = 32, 8
+CLASSMATE_WIDTH, LIKENESS_WIDTH, VALUE_WIDTH = 48, 16, 4
 
 
 class Batch(NamedTuple):
@@ -22,22 +23,28 @@ class Batch(NamedTuple):
     history: Tensor  # (B, H, cells)
     evidence: Tensor  # (B, C, cells)
     likeness: Tensor  # (B, C, cells)
+    expected: Tensor  # (B,): log-odds from the student's own ratings
     has_answer: Tensor  # (B, H)
-    has_classmate: Tensor  # (B, C)
+    audible: Tensor  # (B, 2, C): those who tried the question; every classmate
 
     @classmethod
     def of(cls, cells: Cells, device: torch.device) -> "Batch":
-        tables = [table[..., None].view(np.float32) for table in cells[:4]]
-        masks = [cells.answers > 0, cells.classmates > 0]
-        return cls(*(torch.from_numpy(array).to(device) for array in tables + masks))
+        tables = (cells.query, cells.history, cells.evidence, cells.likeness)
+        arrays = [
+            *(table[..., None].view(np.float32) for table in tables),
+            cells.query["expected"].copy(),
+            cells.answers > 0,
+            np.stack([cells.evidence["tried"] > 0, cells.classmates > 0], axis=1),
+        ]
+        return cls(*(torch.from_numpy(array).to(device) for array in arrays))
 
 
 class Output(NamedTuple):
     log_odds: Tensor  # (B,)
-    history_attention: Tensor  # (B, H), the mean of the heads
-    row_attention: Tensor  # (B, C)
-    values: Tensor  # (B, C, VALUE_WIDTH): what each classmate says
-    verdict: Tensor  # (B, VALUE_WIDTH): the values, weighted by row attention
+    history_attention: Tensor  # (B, heads, H)
+    row_attention: Tensor  # (B, 2, C)
+    values: Tensor  # (B, 2, C, V): what each classmate says
+    verdict: Tensor  # (B, 2, V): the values, weighted by row attention
 
 
 class Network(nn.Module):
@@ -46,18 +53,25 @@ class Network(nn.Module):
         self.embed = _mlp(width(QUERY), STATE_WIDTH, STATE_WIDTH)
         self.history = HistoryAttention()
         self.classmates = RowAttention()
-        self.read_verdict = nn.Linear(VALUE_WIDTH, STATE_WIDTH)
+        self.read_verdict = nn.Linear(2 * VALUE_WIDTH + 2, STATE_WIDTH)
         self.think = _mlp(STATE_WIDTH, 2 * STATE_WIDTH, STATE_WIDTH)
         self.decide = _mlp(STATE_WIDTH, STATE_WIDTH, 1)
 
     def forward(self, batch: Batch) -> Output:
         state = self.embed(batch.query)  # (B, D)
+
         recalled, history_attention = self.history(state, batch)
         state = state + recalled
+
+        # Here, and nowhere else, the query hears from its classmates' rows.
         row_attention, values = self.classmates(state, batch)
-        verdict = (row_attention[..., None] * values).sum(dim=1)
-        state = state + self.read_verdict(verdict)
-        log_odds = self.decide(state + self.think(state)).squeeze(-1)
+        verdict = (row_attention[..., None] * values).sum(dim=2)
+        heard = row_attention.sum(dim=2)  # (B, 2): how much evidence there was
+        state = state + self.read_verdict(torch.cat([verdict.flatten(1), heard], dim=1))
+
+        # Starting from own ratings plus the classmates' vote leaves only corrections to learn.
+        first_guess = 0.7 * batch.expected + 2 * verdict[..., 0].sum(dim=1)
+        log_odds = first_guess + self.decide(state + self.think(state)).squeeze(-1)
         return Output(log_odds, history_attention, row_attention, values, verdict)
 
 
@@ -73,31 +87,34 @@ class HistoryAttention(nn.Module):
 
     def forward(self, state: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
         rows = relu(self.key(batch.history) + self.query(state)[:, None])  # (B, H, width)
-        weights = _attend(self.score(rows).mT, batch.has_answer[:, None])  # (B, heads, H)
-        return self.combine((weights @ rows).flatten(1)), weights.mean(dim=1)
+        weights = _attend(self.score(rows).mT, batch.has_answer[:, None])
+        return self.combine((weights @ rows).flatten(1)), weights
 
 
 class RowAttention(nn.Module):
     """Across rows: how much to listen to each classmate, and what each of them says.
 
-    There is one head, so the attention shown to a teacher is the only one that there is.
-    Likeness sets a classmate's weight but not their value, so it cannot turn them into an opposite.
+    One head hears only those who tried the question, so that thirty classmates' records on the
+    skill cannot drown two answers to it. Likeness sets a classmate's weight but never their value:
+    an unlike classmate can be ignored, but not read as a sign of the opposite.
     """
 
     def __init__(self) -> None:
         super().__init__()
-        self.query = nn.Linear(STATE_WIDTH, 2 * CLASSMATE_WIDTH)
+        self.query = nn.Linear(STATE_WIDTH, CLASSMATE_WIDTH + LIKENESS_WIDTH)
         self.embed = nn.Linear(width(EVIDENCE), CLASSMATE_WIDTH, bias=False)
-        self.value = nn.Linear(CLASSMATE_WIDTH, VALUE_WIDTH)
-        self.key = nn.Linear(CLASSMATE_WIDTH + width(LIKENESS), CLASSMATE_WIDTH, bias=False)
-        self.score = nn.Linear(CLASSMATE_WIDTH, 1)
+        self.read = nn.Linear(CLASSMATE_WIDTH, 2 + 2 * VALUE_WIDTH)
+        self.compare = nn.Linear(width(LIKENESS), LIKENESS_WIDTH, bias=False)
+        self.score = nn.Linear(LIKENESS_WIDTH, 2, bias=False)
 
     def forward(self, state: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
-        for_values, for_scores = self.query(state)[:, None].chunk(2, dim=-1)
-        rows = relu(self.embed(batch.evidence) + for_values)  # (B, C, width)
-        keys = self.key(torch.cat([rows, batch.likeness], dim=-1))
-        scores = self.score(relu(keys + for_scores)).squeeze(-1)  # (B, C)
-        return _attend(scores, batch.has_classmate), self.value(rows)
+        asks, seeks = self.query(state)[:, None].split([CLASSMATE_WIDTH, LIKENESS_WIDTH], dim=-1)
+        rows = self.read(relu(self.embed(batch.evidence) + asks))
+        relevance, values = rows.split([2, 2 * VALUE_WIDTH], dim=-1)
+        likeness = self.score(relu(self.compare(batch.likeness) + seeks))  # (B, C, 2)
+        # The offset makes one classmate start out worth a seventh of the empty slot.
+        weights = _attend(2 * (relevance + likeness).mT - 2, batch.audible)
+        return weights, values.unflatten(-1, (2, VALUE_WIDTH)).transpose(1, 2)
 
 
 def _attend(scores: Tensor, present: Tensor) -> Tensor:

@@ -3,25 +3,22 @@
 Row 0 of every table stays blank, so an unseen id or a missing link needs no special case.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from livekt_core.models.builtin.codes import MAX_SKILLS, NO_SKILL, Steps
-
-Record = Any  # one row of a structured array, whose fields are attributes in compiled code
-Table = Any  # an array, usually structured
-
-# For functions that allocate nothing. Without `_nrt=False`, numba counts references to every
-# table at every call, which takes longer than the work itself.
-kernel = njit(cache=True, error_model="numpy", _nrt=False)
+from livekt_core.models.builtin.compiling import Record, Table, kernel
 
 KEPT_OUTCOMES = 62  # a tally keeps this many first outcomes, as bits
 
 # Prior variances of the ratings, in log-odds.
-STUDENT_VARIANCE, SKILL_VARIANCE, QUESTION_VARIANCE = 0.6, 0.3, 0.7
-ON_SKILL_VARIANCE, ON_QUESTION_VARIANCE = 0.35, 0.5
+STUDENT_VARIANCE, SKILL_VARIANCE, QUESTION_VARIANCE = 0.6, 0.4, 0.7
+ON_SKILL_VARIANCE, ON_QUESTION_VARIANCE, PATTERN_VARIANCE = 0.35, 0.5, 0.08
+
+RUN_LENGTH = 3
+RUNS = 2 ** (RUN_LENGTH + 1) - 1  # the runs of right and wrong up to that long
+PATTERN_COUNT = 4 * RUNS  # for each kind of move that `pattern_of` tells apart
 
 # The situations that a class can have a habit in, with the prior variance of each.
 HABITS = {
@@ -38,8 +35,13 @@ HABITS = {
     "previous_residual_elsewhere": 0.1,
     "student_rating": 0.15,
     "student_skill_rating": 0.3,
+    "previous_question_rating": 0.08,
+    "skill_rating": 0.25,
+    "question_rating": 0.15,
 }
 HABIT_COUNT = len(HABITS)
+# The last two situations are what classmates did on this step, which only row attention may see.
+OWN_HABIT_COUNT = HABIT_COUNT - 2
 
 # A run of answers, and the rating that they led to.
 _TALLY = [
@@ -48,13 +50,16 @@ _TALLY = [
     ("streak", "i4"),  # right answers in a row; negative for misses
     ("latest", "i4"),  # row of `answers`
     ("outcomes", "i8"),
+    ("run", "i8"),  # the last RUN_LENGTH outcomes, as bits
     ("surplus", "f8"),  # sum of outcomes less what ability and habits alone would expect
     ("recent", "f8"),  # a fast-fading mean of the same
     ("rating", "f8"),
     ("variance", "f8"),
 ]
-STUDENT = np.dtype([*_TALLY, ("questions", "i4"), ("latest_question", "i4")], align=True)
-TOPIC = np.dtype([*_TALLY, ("students", "i4"), ("latest_starter", "i4")], align=True)
+STUDENT = np.dtype(
+    [*_TALLY, ("questions", "i4"), ("latest_question", "i4"), ("retry_surplus", "f8")], align=True
+)
+TOPIC = np.dtype([*_TALLY, ("latest_starter", "i4")], align=True)
 PAIR = np.dtype(
     [
         *_TALLY,
@@ -114,6 +119,7 @@ class Memory(NamedTuple):
     students: Table
     questions: Table
     skills: Table
+    patterns: Table  # a row for each `pattern_of`
     on_question: Pairs
     on_skill: Pairs
     whole_class: Table  # (1,)
@@ -135,6 +141,7 @@ def empty_memory() -> Memory:
         blank_row(STUDENT, STUDENT_VARIANCE),
         blank_row(TOPIC, QUESTION_VARIANCE),
         blank_row(TOPIC, SKILL_VARIANCE),
+        blank_row(TOPIC, PATTERN_VARIANCE).repeat(PATTERN_COUNT),
         no_pairs(ON_QUESTION_VARIANCE),
         no_pairs(ON_SKILL_VARIANCE),
         whole_class,
@@ -148,6 +155,7 @@ def with_room_for(memory: Memory, steps: Steps) -> Memory:
         _grown(memory.students, steps.student.max(initial=0)),
         _grown(memory.questions, steps.question.max(initial=0)),
         _grown(memory.skills, steps.skills.max(initial=0)),
+        memory.patterns,
         _grown_pairs(memory.on_question, len(steps.student)),
         _grown_pairs(memory.on_skill, int(np.count_nonzero(steps.skills != NO_SKILL))),
         memory.whole_class,

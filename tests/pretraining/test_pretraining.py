@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+from safetensors.torch import load_file
+
+from livekt_core.cli import main
+from livekt_core.evaluation.metrics import log_loss
+from livekt_core.models.builtin import BuiltinModel
+from livekt_core.pretraining import batches
+from livekt_core.pretraining.prior import draw_classroom
+from livekt_core.pretraining.simulator import simulate
+from tests.models.small_classes import quiz
+
+
+@pytest.fixture(scope="module")
+def classes():
+    rng = np.random.default_rng(0)
+    return [simulate(rng, draw_classroom(rng), int(rng.integers(1, 40))) for _ in range(300)]
+
+
+def test_outcomes_follow_their_true_chances(classes):
+    correct = np.concatenate([simulated.correct for simulated in classes])
+    chance = np.concatenate([simulated.chance for simulated in classes])
+    for rows in np.array_split(np.argsort(chance), 10):
+        assert correct[rows].mean() == pytest.approx(chance[rows].mean(), abs=0.015)
+
+
+def test_students_are_numbered_as_they_first_appear(classes):
+    for simulated in classes:
+        arrivals = list(dict.fromkeys(simulated.steps.student.tolist()))
+        assert arrivals == list(range(1, len(arrivals) + 1))
+
+
+def test_the_prior_spans_hard_and_easy_classes(classes):
+    rates = [simulated.correct.mean() for simulated in classes]
+    assert np.quantile(rates, 0.05) < 0.4
+    assert np.quantile(rates, 0.95) > 0.8
+
+
+def test_pretraining_follows_its_seed_and_learns(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("LIVEKT_DEVICE", "cpu")
+    monkeypatch.setattr(batches, "POOL_BATCHES", 2)
+
+    def pretrained(name, seed, steps):
+        path = tmp_path / name
+        assert main(["pretrain", "-o", str(path), "--seed", str(seed), "--steps", str(steps)]) == 0
+        return path
+
+    first, again, other = pretrained("a", 1, 2), pretrained("b", 1, 2), pretrained("c", 2, 2)
+    assert first.read_bytes() == again.read_bytes()
+    assert any(
+        (load_file(other)[name] != tensor).any() for name, tensor in load_file(first).items()
+    )
+
+    log = quiz(30, 30)
+    before, after = (
+        log_loss(log.answers["correct"].to_numpy(), BuiltinModel(path).replay(log))
+        for path in (first, pretrained("d", 1, 100))
+    )
+    assert after < before - 0.02
+    assert "Pretraining on cpu" in capsys.readouterr().err
+
+
+def test_a_bad_destination_is_refused_before_the_work(tmp_path, capsys):
+    assert main(["pretrain", "-o", str(tmp_path / "nowhere" / "weights")]) == 1
+    assert "a folder that exists" in capsys.readouterr().err
