@@ -4,16 +4,30 @@ import argparse
 import sys
 from pathlib import Path
 
-from livekt_core import predict, read_log
-from livekt_core.models import DEFAULT_MODEL, MODELS
+from livekt_core import LiveKTError, predict
+from livekt_core.cli import import_options
+from livekt_core.models import DEFAULT_MODEL, MODELS, load_model
 from livekt_core.spreadsheet import to_safe_csv
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE")
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="OUT.csv", help="default: standard output"
+    )
     parser.add_argument("--model", default=DEFAULT_MODEL, choices=MODELS)
+    import_options.add_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    forecast = predict(read_log(arguments.file), model=arguments.model)
-    sys.stdout.buffer.write(to_safe_csv(forecast.round(4)).encode())
+    log, output = import_options.read(arguments), arguments.output
+    if output and output.exists() and any(map(output.samefile, arguments.files)):
+        raise LiveKTError(f"{output} is one of the files being read. Write to another.")
+
+    model = load_model(arguments.model)
+    forecast = predict(log, model=model).round({"p_correct": 4})
+    forecast["name"] = forecast["student"].map(log.roster["name"])
+    for note in filter(None, [MODELS[arguments.model].attribution, model.notice]):
+        print(note, file=sys.stderr)
+
+    write = output.write_bytes if output else sys.stdout.buffer.write
+    write(to_safe_csv(forecast).encode())

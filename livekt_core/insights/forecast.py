@@ -3,7 +3,7 @@
 import pandas as pd
 
 from livekt_core.insights.next_step import next_steps
-from livekt_core.insights.queries import as_queries
+from livekt_core.insights.queries import as_queries, require_log
 from livekt_core.log import Log
 from livekt_core.models import DEFAULT_MODEL, Model, load_model
 
@@ -16,6 +16,7 @@ def predict(
     `queries` has the columns `student`, `question` and optionally `skill`, and may name what
     the log has never seen. No query affects another. The default is each student's next step.
     """
+    require_log(log)
     if queries is None:
         queries = next_steps(log)
     checked = as_queries(log, queries)

@@ -5,7 +5,7 @@ import pandas as pd
 
 from livekt_core.errors import LogError
 from livekt_core.insights.next_step import NEW_QUESTION, next_steps
-from livekt_core.insights.queries import as_queries
+from livekt_core.insights.queries import as_queries, require_log
 from livekt_core.log import Log, split_skills
 from livekt_core.models import DEFAULT_MODEL, Model, Reading, load_model
 
@@ -28,6 +28,7 @@ def neighbours(
     - `effect`: `p_correct` minus `p_correct` from the log without them
     - `question_tries`, `question_right`, `skill_tries`, `skill_right`: what they did
     """
+    require_log(log)
     if k < 0:
         raise LogError(f"k is the number of classmates to list, so it cannot be {k}.")
     asked = {"student": student, "question": NEW_QUESTION if question is None else question}
