@@ -44,7 +44,7 @@ def guards() -> list[Middleware]:
             "on the network could read your classes. Remove the server.address setting, "
             "or set it to 127.0.0.1."
         )
-    _keep_error_messages_out_of_logs()
+    keep_error_messages_out_of_logs()
     return [Middleware(ThisComputerOnly)]
 
 
@@ -87,7 +87,7 @@ def _is_local(scope: Scope) -> bool:
     )
 
 
-def _keep_error_messages_out_of_logs() -> None:
+def keep_error_messages_out_of_logs() -> None:
     """Log where an error arose and its type, but not its message, which may name a pupil."""
     make_record = logging.getLogRecordFactory()
 
