@@ -11,6 +11,7 @@ from pathlib import Path
 from livekt_core.errors import LogError
 from livekt_core.importing import Imported, read_file
 from livekt_core.importing.merging import merge
+from livekt_core.importing.merging.names import copies_last
 from livekt_core.log import Log
 
 WATCH_VARIABLE = "LIVEKT_WATCH"
@@ -54,7 +55,7 @@ class Watcher:
                 file.refresh(now)
                 if file.is_gone(now) and file.path != self.path:
                     del self._files[file.path]
-            self._merge(list(self._files.values()))
+            self._merge([self._files[path] for path in copies_last(self._files)])
             problems = [*(file.problem for file in self._files.values()), self._merge_problem]
             return replace(self._snapshot, problems=tuple(filter(None, problems)))
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from livekt_core.ui import live_view, opening, session, sources
+from livekt_core.ui import live_view, opening, player, session, sources
 
 with opening.class_page() as classroom:
     if session.tab().class_key == sources.WATCHED:
@@ -12,7 +12,7 @@ with opening.class_page() as classroom:
         opening.heading(
             "Live", classroom, "A replay: at each moment the model knows only the answers so far."
         )
-        live_view.replay(classroom)
+        player.replay(classroom)
         st.caption(
             "To follow a real lesson, start LiveKT with `livekt --watch PATH`, naming the file or"
             " folder that results are written to."

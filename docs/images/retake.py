@@ -12,6 +12,7 @@ HERE = Path(__file__).parent
 
 def photograph(tab: Dashboard, name: str, height: int = 720) -> None:
     tab.page.set_viewport_size({"width": 1280, "height": height})
+    tab.page.evaluate("document.activeElement.blur()")
     tab.page.mouse.move(1279, 0)
     tab.page.wait_for_timeout(1500)  # charts and tables redraw after a change of size
     tab.page.screenshot(path=HERE / f"{name}.png")

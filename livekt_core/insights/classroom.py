@@ -37,10 +37,9 @@ class Classroom:
     ) -> None:
         self.log, self.model, self.context = log, model, context
         self.all_answers = with_context(log, context)
-        reusable = earlier is not None and earlier.model is model
-        self._earlier_reading: Reading | None = (
-            vars(earlier).pop("reading", None) if reusable else None
-        )
+        self._earlier_reading: Reading | None = None
+        if earlier and earlier.model is model:
+            self._earlier_reading = vars(earlier).pop("reading", None)
 
     @cached_property
     def reading(self) -> Reading:
@@ -87,9 +86,8 @@ class Classroom:
     def targets(self) -> list[Target]:
         """All that can be predicted: a new question on each skill, then each known question."""
         known = question_skills(self.all_answers)
-        return [(NEW_QUESTION, skill) for skill in self.skills] + list(
-            zip(known.index, known, strict=True)
-        )
+        new = [(NEW_QUESTION, skill) for skill in self.skills]
+        return new + list(zip(known.index, known, strict=True))
 
     def queries(self, target: Target | None = None) -> pd.DataFrame:
         """Every student's query for `target`, or else for their own next step."""

@@ -139,24 +139,20 @@ def download_button(label: str, make: Callable[[], bytes], file_name: str, **sty
 def progress_bar(doing: str) -> Iterator[Progress]:
     """It appears only once the work has proved slow, so that a quick page does not flicker."""
     start = time.monotonic()
-    bars: list[DeltaGenerator] = []
+    bar: DeltaGenerator | None = None
 
     def report(share: float) -> None:
-        if not bars and time.monotonic() - start > _QUICK_SECONDS:
-            bars.append(st.empty())
-        for bar in bars:
-            bar.progress(min(share, 1.0), doing)
+        nonlocal bar
+        if time.monotonic() - start > _QUICK_SECONDS:
+            bar = (bar or st.empty()).progress(min(share, 1.0), doing)
 
     try:
         yield report
     finally:
-        for bar in bars:
+        if bar:
             bar.empty()
 
 
 def count_of(shown: int, total: int, noun: str) -> str:
-    return (
-        wording.counted(total, noun)
-        if shown == total
-        else f"{shown:,} of {wording.counted(total, noun)}"
-    )
+    whole = wording.counted(total, noun)
+    return whole if shown == total else f"{shown:,} of {whole}"
