@@ -32,6 +32,7 @@ else:
     with skills_tab:
         skills.tagging(saved.id, log)
     with history_tab:
+        history.renaming(saved.id)
         history.show(saved.id, session.store().imports(saved.id))
 with settings_tab:
     settings.name_and_pass_mark(saved, log)

@@ -17,6 +17,7 @@ _FLAGS = {
     "day_first": "--day-first or --month-first",
     "full_marks": "--full-marks N, or --full-marks N,N,N for each question",
     "sheet": "--sheet NAME",
+    "regraded": "--regraded or --keep-both",
 }
 
 
@@ -26,9 +27,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--pass-mark",
         type=float,
-        default=1.0,
         metavar="SHARE",
-        help="the share of full marks that counts as right (default: 1)",
+        help="the share of full marks that counts as right (default: 1, or a LiveKT export's own)",
     )
     add(
         "--column",
@@ -60,7 +60,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--day-first", action="store_true", default=None, help="03/04 is 3 April")
     add("--month-first", dest="day_first", action="store_false", help="03/04 is March 4")
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
-    add("--quiz", metavar="TITLE", help="read all the files as one quiz with this title")
+    add("--quiz", metavar="TITLE", help="the title of the quiz, in place of each file's name")
+    add("--regraded", action="store_true", default=None, help="a look-alike file is a newer export")
+    add("--keep-both", dest="regraded", action="store_false", help="it holds new results")
 
 
 def read(arguments: argparse.Namespace) -> Log:
@@ -68,7 +70,9 @@ def read(arguments: argparse.Namespace) -> Log:
     choices = {choice.name: getattr(arguments, choice.name) for choice in fields(Choices)}
     choices["columns"] = dict(arguments.columns)
     try:
-        return read_log(arguments.files, pass_mark=arguments.pass_mark, **choices)
+        return read_log(
+            arguments.files, arguments.pass_mark, regraded=arguments.regraded, **choices
+        )
     except ChoiceNeededError as refusal:
         raise LogError(f"{refusal} Use {_FLAGS[refusal.choice]}.") from refusal
 

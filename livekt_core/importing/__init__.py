@@ -9,13 +9,16 @@ import pandas as pd
 from livekt_core.errors import LogError
 from livekt_core.importing.cells import quoted
 from livekt_core.importing.choices import ChoiceNeededError, Choices
+from livekt_core.importing.dates import shows_day_first
+from livekt_core.importing.day_order import read_either_way
 from livekt_core.importing.export import export_csv, template_csv
 from livekt_core.importing.imported import Imported
-from livekt_core.importing.layouts import grid, read_table
+from livekt_core.importing.layouts import grid
 from livekt_core.importing.merging import merge
 from livekt_core.importing.sources import Source, name_of, read_sheets
 from livekt_core.importing.sources.frame import frame_table
 from livekt_core.importing.sources.sheet import Sheet
+from livekt_core.importing.table import Table
 from livekt_core.log import Log
 
 __all__ = [
@@ -33,13 +36,18 @@ _NO_CHOICES = Choices()
 
 
 def read_log(
-    source: Source | Sequence[Source], pass_mark: float | None = None, **choices: Any
+    source: Source | Sequence[Source],
+    pass_mark: float | None = None,
+    *,
+    regraded: bool | None = None,
+    **choices: Any,
 ) -> Log:
     """Read a path, an open file or a DataFrame, or a list of them, as one class.
 
     `pass_mark` is the share of full marks that counts as right. By default that is all of them,
-    or what it was when LiveKT exported the class. The other arguments are those of `Choices`.
-    Raises `LogError` with the cause and the remedy.
+    or what it was when LiveKT exported the class. `regraded` is for two files that could be one
+    quiz or two: True takes the later one's marks, and False keeps both. The other arguments are
+    those of `Choices`. Raises `LogError` with the cause and the remedy.
     """
     sources: Sequence[Any] = source if isinstance(source, list | tuple) else [source]
     if not sources:
@@ -53,14 +61,16 @@ def read_log(
             if len(sources) > 1:
                 error.args = (f"{name_of(one)}: {error}",)
             raise
-    return merge(files, min(file.pass_mark for file in files) if pass_mark is None else pass_mark)
+    if pass_mark is None:
+        pass_mark = min(file.pass_mark for file in files)
+    return merge(files, pass_mark, regraded)
 
 
 def read_file(source: Source, choices: Choices = _NO_CHOICES, name: str | None = None) -> Imported:
     """Understand one file or table. Raises `ChoiceNeededError` where a choice would resolve it."""
     name = name or name_of(source)
     if isinstance(source, pd.DataFrame):
-        imported = read_table(frame_table(source, name), choices)
+        imported = read_either_way(frame_table(source, name), choices)
     else:
         imported = _read_sheets(read_sheets(source), name, choices)
     return replace(imported, quiz=choices.quiz) if choices.quiz else imported
@@ -76,7 +86,7 @@ def _read_sheets(sheets: Sequence[Sheet], file_name: str, choices: Choices) -> I
     for sheet in sheets:
         if choices.sheet not in names or sheet.name == choices.sheet:
             try:
-                results[sheet.name] = read_table(sheet.table(file_name, sheets[0]), choices)
+                results[sheet.name] = _read_sheet(sheet.table(file_name, sheets[0]), choices)
             except LogError as error:
                 results[sheet.name] = error
 
@@ -93,6 +103,13 @@ def _read_sheets(sheets: Sequence[Sheet], file_name: str, choices: Choices) -> I
     if result.quiz and choices.sheet == name and len(sheets) > 1:
         result = replace(result, quiz=f"{result.quiz} ({name})")
     return replace(result, sheets=tuple(filter(None, names)))
+
+
+def _read_sheet(table: Table, choices: Choices) -> Imported:
+    imported = read_either_way(table, choices)
+    if imported.unclear_dates:
+        return imported
+    return replace(imported, day_first=shows_day_first(table.columns))
 
 
 def _promise(result: Imported | LogError) -> int:

@@ -23,7 +23,9 @@ ROLES = (
 )
 BLANKS = ("wrong", "skipped")
 
-ChoiceName = Literal["columns", "right", "blanks", "key", "day_first", "full_marks", "sheet"]
+ChoiceName = Literal[
+    "columns", "right", "blanks", "key", "day_first", "full_marks", "sheet", "regraded"
+]
 _T = TypeVar("_T")
 
 
@@ -92,6 +94,7 @@ class ChoiceNeededError(LogError):
     - `key`, `full_marks`: the labels of the questions
     - `day_first`: a few of the dates
     - `sheet`: the names of the sheets
+    - `regraded`, an argument of `read_log`: the name of the later file
     """
 
     def __init__(self, message: str, choice: ChoiceName, options: Iterable[str]) -> None:

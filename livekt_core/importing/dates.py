@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from functools import cache
 from typing import Any
@@ -43,6 +43,19 @@ _RESPELLINGS = [
 ]
 
 
+class UnclearDatesError(ChoiceNeededError):
+    """Every one of `dates` fits either order. Their spelling hints at `usually_day_first`."""
+
+    def __init__(self, dates: Sequence[str], effect: str = "", usually_day_first: bool = True):
+        super().__init__(
+            f"Dates such as {quoted(dates[:2])} could have the day first or the month first"
+            f"{effect}. Say which comes first.",
+            "day_first",
+            dates,
+        )
+        self.usually_day_first = usually_day_first
+
+
 def looks_like_date(text: str) -> bool:
     return len(text) <= _LONGEST_DATE and bool(_DATE.search(text))
 
@@ -74,28 +87,25 @@ def local_zone() -> Any:
     return get_localzone()
 
 
-def parse_dates(
-    times: np.ndarray, spelt: np.ndarray, column: Column, day_first: bool | None
-) -> np.ndarray:
-    """`times`, one for each value of `column`, with the `spelt` ones filled in.
-
-    One order of day and month serves the whole column.
-    """
-    texts = np.array(column.values, dtype=object)[spelt]
+def parse_dates(texts: np.ndarray, column: Column, day_first: bool | None) -> np.ndarray:
+    """The times in `texts`, which are values of `column`, with one order of day and month."""
     rounded, seconds = zip(*map(_rounded, texts), strict=True)
     codes, days = pd.factorize(np.array(rounded, dtype=object))
     originals = texts[np.unique(codes, return_index=True)[1]]
-    numeric = [date for text in originals if (date := _DAY_AND_MONTH.search(text[:_LONGEST_DATE]))]
-    later = np.round(np.multiply(seconds, 1e6)).astype("m8[us]")
+    order = "DMY" if _is_day_first(originals, day_first, column) else "MDY"
+    moments = _parse(dict(zip(days, originals, strict=True)), order, column)
 
-    readings = []
-    for order in _possible_orders(numeric, day_first, column):
-        moments = _parse(dict(zip(days, originals, strict=True)), order, column)
-        zoned = np.array([moment.tzinfo is not None for moment in moments])[codes]
-        parsed = pd.to_datetime(moments, utc=True).as_unit("us")[codes] + later
-        readings.append(times.copy())
-        readings[-1][spelt] = np.where(zoned, on_local_clock(parsed), parsed.tz_localize(None))
-    return _only_reading(readings, spelt, numeric)
+    later = np.round(np.multiply(seconds, 1e6)).astype("m8[us]")
+    parsed = pd.to_datetime(moments, utc=True).as_unit("us")[codes] + later
+    zoned = np.array([moment.tzinfo is not None for moment in moments])[codes]
+    return np.where(zoned, on_local_clock(parsed), parsed.tz_localize(None))
+
+
+def shows_day_first(columns: Iterable[Column]) -> bool | None:
+    """Whether a date like 25/03 or 03/25 shows which comes first. None if none does, or both."""
+    dated = (column for column in columns if column.mostly(looks_like_date))
+    shown = _telling_dates(_numeric_dates(text for column in dated for text in column.sample))
+    return next(iter(shown)) if len(shown) == 1 else None
 
 
 def _rounded(text: str) -> tuple[str, float]:
@@ -112,26 +122,40 @@ def _rounded(text: str) -> tuple[str, float]:
     return f"{text[: clock.start()]}{stand_in}:00{text[clock.end() :]}", seconds
 
 
-def _possible_orders(
-    dates: Sequence[re.Match[str]], day_first: bool | None, column: Column
-) -> list[str]:
-    """Those of "DMY" and "MDY" that fit every date, the likelier first."""
-    by_day = next((date for date in dates if int(date[1]) > 12), None)
-    by_month = next((date for date in dates if int(date[3]) > 12), None)
-    if by_day and by_month:
+def _numeric_dates(texts: Iterable[str]) -> list[re.Match[str]]:
+    return [date for text in texts if (date := _DAY_AND_MONTH.search(text[:_LONGEST_DATE]))]
+
+
+def _telling_dates(dates: Sequence[re.Match[str]]) -> dict[bool, str]:
+    """The first date that must have its day first (True), and the first that cannot (False)."""
+    return {
+        day_first: date.string
+        for date in reversed(dates)
+        for day_first, day in ((True, date[1]), (False, date[3]))
+        if int(day) > 12
+    }
+
+
+def _is_day_first(texts: Iterable[str], chosen: bool | None, column: Column) -> bool:
+    dates = _numeric_dates(texts)
+    telling = _telling_dates(dates)
+    if len(telling) > 1:
         raise LogError(
             f"The column {quoted([column.header])} mixes day-first and month-first dates: "
-            f"{quoted([by_day.string, by_month.string])}. Write them all in the same way."
+            f"{quoted([telling[True], telling[False]])}. Write them all in the same way."
         )
-    if by_day or by_month:
-        return ["DMY" if by_day else "MDY"]
-    if day_first is not None:
-        return ["DMY" if day_first else "MDY"]
-    if all(date[2] == "." for date in dates):
-        return ["DMY"]
+    if telling:
+        return True in telling
+    if chosen is not None:
+        return chosen
+    # Nobody puts the month first between full stops, and 03/03 is the same either way.
+    unclear = [date for date in dates if date[2] != "." and int(date[1]) != int(date[3])]
+    if not unclear:
+        return True
     slashed = (date for date in dates if date[2] == "/")
     looks_american = any(len(date[1]) == 1 or date.string[-1] in "Mm" for date in slashed)
-    return ["MDY", "DMY"] if looks_american else ["DMY", "MDY"]
+    examples = list(dict.fromkeys(date.string.split()[0] for date in unclear))[:4]
+    raise UnclearDatesError(examples, usually_day_first=not looks_american)
 
 
 def _parse(originals: dict[str, str], order: str, column: Column) -> list[datetime]:
@@ -159,21 +183,3 @@ def _parse(originals: dict[str, str], order: str, column: Column) -> list[dateti
             )
         moments.append(moment)
     return moments
-
-
-def _only_reading(
-    readings: Sequence[np.ndarray], spelt: np.ndarray, dates: Sequence[re.Match[str]]
-) -> np.ndarray:
-    if len(readings) == 1:
-        return readings[0]
-    one, other = (reading.argsort(kind="stable") for reading in readings)
-    if not np.array_equal(one, other):
-        examples = list(dict.fromkeys(date.string.split()[0] for date in dates))[:4]
-        raise ChoiceNeededError(
-            f"Dates such as {quoted(examples[:2])} could have the day first or the month first, "
-            "and that changes the order of the answers. Say which comes first.",
-            "day_first",
-            examples,
-        )
-    # The order is the same either way, and lessons are more often days apart than months.
-    return min(readings, key=lambda reading: np.ptp(reading[spelt]))

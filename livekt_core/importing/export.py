@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from livekt_core.importing.times import written
 from livekt_core.log import Log
 from livekt_core.spreadsheet import to_safe_csv
 
@@ -22,7 +23,8 @@ EXPORT_COLUMNS = [
 def export_csv(log: Log) -> str:
     """A row per answer, oldest first, then a row for each student who has none."""
     roster = log.roster.reset_index()
-    answered = log.answers.merge(roster, on="student", how="left")
+    answers = log.answers.assign(time=written(log.answers["time"]))
+    answered = answers.merge(roster, on="student", how="left")
     waiting = roster[~roster["student"].isin(log.answers["student"])]
     rows = pd.concat([answered, waiting]).reindex(columns=EXPORT_COLUMNS)
     return to_safe_csv(rows.astype({"correct": "Int8"}))

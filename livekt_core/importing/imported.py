@@ -17,6 +17,8 @@ class Imported:
       would use again; None where they are ids that mean the same in every file
     - `headers`, `sheets`: what there is to choose from, should the file have been misunderstood
     - `pass_mark`: below 1 only in LiveKT's own export of a class that had a lower pass mark
+    - `day_first`: how dates like 03/04 were read; None if the file has none
+    - `unclear_dates`: a few of them, if that was a guess; `other_reading` then has the other order
     """
 
     file_name: str
@@ -28,3 +30,6 @@ class Imported:
     headers: tuple[str, ...] = ()
     sheets: tuple[str, ...] = ()
     pass_mark: float = 1.0
+    day_first: bool | None = None
+    unclear_dates: tuple[str, ...] = ()
+    other_reading: "Imported | None" = None

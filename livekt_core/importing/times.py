@@ -9,11 +9,13 @@ from livekt_core.importing.table import Column
 
 _ISO = r"(?:19|20)\d\d-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?)?"
 _ZONE = r" ?(?:Z|[+-]\d\d(?::?\d\d)?)"
+_ELAPSED = r"\d{1,4} days \d\d:\d\d:\d\d(?:\.\d{1,6})?"
 _COMPACT_DATES = {8: "%Y%m%d", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
 
 _FIRST_EXCEL_DAY, _LAST_EXCEL_DAY = 36_526, 73_050  # the years 2000 to 2099
 _LEAST_SECONDS = 100_000  # smaller numbers count steps, or say how long an answer took
 _LEAST_UNIX_SECONDS, _MOST_UNIX_SECONDS = 3e8, 1e10
+_START = pd.Timestamp(0)  # of a log that counts seconds since a course began
 
 
 def is_dated(column: Column) -> bool:
@@ -41,10 +43,19 @@ def read_times(column: Column, day_first: bool | None) -> np.ndarray:
         if (matching := texts.str.fullmatch(pattern).to_numpy()).any():
             parsed = pd.to_datetime(texts[matching], format="ISO8601", utc=utc, errors="coerce")
             times[matching] = on_local_clock(pd.DatetimeIndex(parsed))
+    if (elapsed := texts.str.fullmatch(_ELAPSED).to_numpy()).any():
+        times[elapsed] = _START + pd.to_timedelta(texts[elapsed], errors="coerce")
     # Text without a digit, such as "-" or "not yet", stands for a missing time.
     if (spelt := np.isnat(times) & texts.str.contains(r"\d").to_numpy()).any():
-        times = parse_dates(times, spelt, column, day_first)
+        times[spelt] = parse_dates(texts[spelt].to_numpy(), column, day_first)
     return times[column.codes]
+
+
+def written(times: pd.Series) -> pd.Series:
+    """`times` as text. Those that only count from a start, and have no date, are "47 days ..."."""
+    since = times - _START
+    is_elapsed = since.between(pd.Timedelta(0), pd.Timedelta(seconds=_LEAST_UNIX_SECONDS), "left")
+    return times.astype("str").mask(is_elapsed, since[is_elapsed].map(str))
 
 
 def _from_numbers(numbers: np.ndarray) -> np.ndarray:

@@ -4,19 +4,22 @@ import json
 import sqlite3
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 
 import numpy as np
 import pandas as pd
 
+from livekt_core.importing.day_order import check_settled
 from livekt_core.importing.imported import Imported
-from livekt_core.importing.merging.gradebook import Gradebook
+from livekt_core.importing.merging.gradebook import Gradebook, check_placed
 from livekt_core.importing.merging.names import fold
 from livekt_core.importing.merging.records import (
     FILE_ANSWER,
     Corrections,
     Person,
     PlacedFile,
+    question_id,
     question_ids,
 )
 from livekt_core.importing.merging.students import Register
@@ -161,6 +164,9 @@ class Contents:
 
     def add(self, files: Sequence[Imported], corrections: Sequence[Corrections]) -> ImportSummary:
         outcomes = self.outcomes(files, corrections)
+        for imported, outcome in zip(files, outcomes, strict=True):
+            check_settled(imported)
+            check_placed(outcome.file)
         worth_keeping = [outcome.file for outcome in outcomes if outcome.adds_something]
         if not worth_keeping:
             return ImportSummary(outcomes)
@@ -187,6 +193,33 @@ class Contents:
             spelt = (spellings.setdefault(fold(one), one) for one in split_skills(cell))
             tag = SKILL_SEPARATOR.join(dict.fromkeys(spelt))
             self.rows("REPLACE INTO skill_tags VALUES (?, ?, ?)", prefix + question, tag)
+
+    def quizzes(self) -> list[str]:
+        """The titles that set questions apart, oldest first."""
+        return list(dict.fromkeys(file.quiz for file in self.files().values() if file.quiz))
+
+    def rename_quiz(self, quiz: str, name: str) -> None:
+        files, tags = self.files(), self.skill_tags()
+        own = {number: file for number, file in files.items() if file.quiz == quiz}
+        labels = {label for file in own.values() for label, _ in file.questions}
+        renamed = {question_id(quiz, label): question_id(name, label) for label in labels}
+        if not quiz or not own:
+            raise StoreError("That quiz is no longer in this class. Reload the page.")
+        others = [file for file in files.values() if file.quiz != quiz]
+        if any(file.quiz == name for file in others) or question_ids(others) & {*renamed.values()}:
+            raise StoreError("The class already has a quiz of that name. Choose another.")
+        # A log may name the same questions in full, as LiveKT's own export does.
+        for number, file in files.items():
+            questions = [(renamed.get(label, label), skill) for label, skill in file.questions]
+            if number in own:
+                self.replace_file(number, replace(file, quiz=name))
+            elif not file.quiz and questions != file.questions:
+                self.replace_file(number, replace(file, questions=questions))
+        self.rows("DELETE FROM skill_tags WHERE class_id = ?")
+        for question, tag in tags.items():
+            self.rows(
+                "INSERT INTO skill_tags VALUES (?, ?, ?)", renamed.get(question, question), tag
+            )
 
     def replace_file(self, file_id: int, file: PlacedFile) -> None:
         self.database.execute(

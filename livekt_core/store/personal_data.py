@@ -6,9 +6,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from livekt_core.importing.merging.names import unused
-from livekt_core.importing.merging.records import NO_TIME, Person, PlacedFile, question_id
+from livekt_core.importing.merging.records import Person, PlacedFile, question_id
+from livekt_core.importing.times import written
 from livekt_core.store.contents import Contents
 from livekt_core.store.records import SavedClass
 
@@ -145,13 +147,11 @@ def _sightings(files: Iterable[PlacedFile], students: set[str]) -> list[tuple[Pe
 
 
 def _answers(file: PlacedFile, student: int) -> list[dict[str, object]]:
+    own = file.answers[file.answers["student"] == student]
+    times = written(pd.Series(own["time"].astype("M8[us]"))).fillna("")
     return [
-        {
-            "question": file.questions[question][0],
-            "score": score,
-            "time": None if time == NO_TIME else str(np.datetime64(time, "us").astype("M8[s]")),
-        }
-        for _, question, score, time in file.answers[file.answers["student"] == student].tolist()
+        {"question": file.questions[question][0], "score": score, "time": time or None}
+        for (_, question, score, _), time in zip(own.tolist(), times, strict=True)
     ]
 
 

@@ -148,6 +148,15 @@ class Store:
             contents.gradebook()  # refuses a class that this takes past the size limit
         compact(self.path)
 
+    def quizzes(self, class_id: int) -> list[str]:
+        with self._reading(class_id) as contents:
+            return contents.quizzes()
+
+    def rename_quiz(self, class_id: int, quiz: str, name: str) -> None:
+        """Its questions keep their skills, and newer exports of it are still recognised."""
+        with self._changing(class_id) as contents:
+            contents.rename_quiz(quiz, _tidy_name(name, "quiz"))
+
     # Students
 
     def edit_students(self, class_id: int, edits: Mapping[str, Mapping[str, str]]) -> None:
@@ -256,10 +265,15 @@ def _new_class(database: Connection, name: str, pass_mark: float) -> Contents:
     return Contents(database, cursor.lastrowid or 0)
 
 
-def _free_name(database: Connection, name: str, class_id: int | None = None) -> str:
+def _tidy_name(name: str, of: str) -> str:
     name = " ".join(name.split())
     if not 0 < len(name) <= MAX_NAME_LENGTH:
-        raise StoreError(f"Give the class a name of 1 to {MAX_NAME_LENGTH} characters.")
+        raise StoreError(f"Give the {of} a name of 1 to {MAX_NAME_LENGTH} characters.")
+    return name
+
+
+def _free_name(database: Connection, name: str, class_id: int | None = None) -> str:
+    name = _tidy_name(name, "class")
     others = database.execute("SELECT name FROM classes WHERE id IS NOT ?", (class_id,)).fetchall()
     if any(fold(other) == fold(name) for (other,) in others):
         raise StoreError("You already have a class of that name. Choose another.")

@@ -26,7 +26,11 @@ _QUICK_SECONDS = 0.5
 
 
 def choose(
-    label: str, options: Mapping[K, str], chosen: K, keep: Callable[[K], object], **style: Any
+    label: str,
+    options: Mapping[K, str],
+    chosen: K | None,
+    keep: Callable[[K], object],
+    **style: Any,
 ) -> None:
     """A drop-down list of the labels in `options`, which calls `keep` with each new choice."""
     seen: Counter[str] = Counter()

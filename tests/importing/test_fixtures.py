@@ -93,7 +93,8 @@ def test_columns_may_move(name):
 
 def test_windows_1252():
     rows = rows_of("moodle_grades_de.csv")
-    assert "Jörn Kalbweiß" in read_log(as_csv(rows, "cp1252")).roster["name"].tolist()
+    for encoding in ("cp1252", "mac_roman"):
+        assert "Jörn Kalbweiß" in read_log(as_csv(rows, encoding)).roster["name"].tolist()
 
 
 def test_pupils_without_answers_are_on_the_roster():

@@ -180,6 +180,13 @@ def test_pupils_along_the_top(text):
     assert scores(text) == CLASS
 
 
+def test_full_names_over_a_long_list_of_topics_are_not_taken_for_questions():
+    topics = ["Adding fractions", "Halving numbers", "Sharing sweets", "Long division"]
+    text = ",Ana Ruiz,Bo Chen\n" + "\n".join(f"{topic},1,0" for topic in topics)
+    assert "rows or the columns" in str(refusal(text))
+    assert scores(text, columns={"question": "Column 1"})["Bo Chen"] == [0, 0, 0, 0]
+
+
 def test_numbers_down_the_side_could_be_either():
     text = ",Ana,Bo,Cy\n1,1,0,1\n2,0,0,\n3,1,1,1"
     assert refusal(text).choice == "columns"

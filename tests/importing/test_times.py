@@ -1,12 +1,13 @@
 """Dates in their many spellings, and the order that they give."""
 
+import io
 from zoneinfo import ZoneInfo
 
 import pandas as pd
 import pytest
 
-from livekt_core import LogError
-from livekt_core.importing import dates
+from livekt_core import LogError, read_log
+from livekt_core.importing import dates, export_csv
 from tests.importing.helpers import read, refusal
 
 
@@ -111,6 +112,24 @@ def test_ties_keep_the_order_of_the_file_unless_it_is_newest_first():
 def test_a_bare_count_of_seconds_keeps_the_gaps():
     answers = read(table("4179454", "4118153", "4179485")).answers
     assert answers["time"].diff().dt.total_seconds().tolist()[1:] == [61301, 31]
+
+
+def test_a_count_of_seconds_is_exported_without_a_made_up_date():
+    log = read_log(io.StringIO(table("4118153", "4179454")))
+    assert "47 days 15:55:53" in export_csv(log)
+    assert read(export_csv(log)).answers["time"].equals(log.answers["time"])
+
+
+def test_one_files_plain_date_settles_the_others():
+    files = [table("03/04/2026 09:00"), table("03/04/2026 09:00", "03/14/2026 09:00")]
+    times = read_log([io.StringIO(text) for text in files]).answers["time"]
+    assert times.dt.strftime("%d %B").tolist() == ["04 March", "14 March"]
+
+
+def test_unclear_dates_are_asked_about_if_the_order_of_files_depends_on_them():
+    files = [table("01/03/2026"), table("02/01/2026").replace("Ana", "Bo")]
+    with pytest.raises(LogError, match="changes the order"):
+        read_log([io.StringIO(text) for text in files])
 
 
 def test_small_counts_give_an_order_and_no_dates():

@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from livekt_core.errors import LogError
+from livekt_core.importing import ChoiceNeededError
 from livekt_core.importing.merging import gradebook, merge
 from tests.merging.files import grid, imported, random_marks, rows
 
@@ -38,15 +39,31 @@ def test_q1_of_two_quizzes_is_two_questions():
 
 @pytest.mark.parametrize("title", ["quiz", "quiz (1)", "Quiz - Copy"])
 def test_a_later_export_updates_regrades_and_adds_latecomers(title):
-    later = {**MARKS, "Al": "111", "Di": "00-"}
-    assert rows(merge([grid("quiz", MARKS), grid(title, later)])) == rows(merge([grid("q", later)]))
+    marks = {"Al": "1010", "Bo": "0110", "Cy": "1101", "Di": "0100", "Ed": "1011"}
+    later = {**marks, "Al": "1110", "Fi": "00-1"}
+    assert rows(merge([grid("quiz", marks), grid(title, later)])) == rows(merge([grid("q", later)]))
 
 
 def test_a_whole_question_regraded_is_still_the_same_quiz():
-    later = {"Al": "100", "Bo": "010", "Cy": "111"}
-    assert rows(merge([grid("quiz", MARKS), grid("quiz", later)])) == rows(
-        merge([grid("q", later)])
-    )
+    marks = random_marks(0, questions=5)
+    later = {student: "1" + row[1:] for student, row in marks.items()}
+    log = merge([grid("quiz", marks), grid("quiz", later)])
+    assert rows(log) == rows(merge([grid("q", later)]))
+
+
+def test_too_few_marks_to_tell_a_regrade_from_a_new_quiz_are_asked_about():
+    files = [grid("quiz", MARKS), grid("quiz (1)", {**MARKS, "Al": "111"})]
+    with pytest.raises(ChoiceNeededError, match="that quiz regraded or new results"):
+        merge(files)
+    assert rows(merge(files, regraded=True)) == rows(merge(files[1:]))
+    assert len(merge(files, regraded=False).answers) == 18
+
+
+@pytest.mark.parametrize("ease", [0, 2])
+def test_a_short_quiz_never_silently_overwrites_last_weeks(ease):
+    for week in range(40):
+        files = [grid("quiz", random_marks(week + n, 10, 5, ease)) for n in (0, 1)]
+        assert len(merge(files, regraded=False).answers) == 100
 
 
 def test_a_renamed_export_is_known_by_its_answers():

@@ -6,15 +6,16 @@ import pandas as pd
 import pytest
 
 from livekt_core.errors import LogError
-from livekt_core.importing import export_csv, read_file
+from livekt_core.importing import Choices, export_csv, read_file
 from livekt_core.importing.merging import gradebook, merge
 from livekt_core.importing.merging.records import Corrections, Placement
 from livekt_core.store import FlagMark, MergedStudent, Store, StoreError
 from livekt_core.store.database import writing
 from tests.merging.files import grid, imported, rows
 
-QUIZ = grid("Fractions", {"Al": "10", "Bo": "01"})
-REGRADED = grid("Fractions (1)", {"Al": "11", "Bo": "01", "Cy": "1-"})
+SAT_AT = "2026-03-02 09:00"
+QUIZ = grid("Fractions", {"Al": "10", "Bo": "01"}, SAT_AT)
+REGRADED = grid("Fractions (1)", {"Al": "11", "Bo": "01", "Cy": "1-"}, SAT_AT)
 KAHOOT = grid("Kahoot", {"al_the_best": "0"}, layout="Kahoot")
 
 
@@ -115,10 +116,37 @@ def test_an_import_past_the_limit_adds_none_of_its_files(store, class_id, monkey
     ids=["newer export", "retake", "new quiz"],
 )
 def test_the_teacher_says_what_a_file_is(store, class_id, placement, answers, questions):
-    store.add(class_id, [QUIZ])
-    store.add(class_id, [REGRADED], [Corrections(placement)])
+    store.add(class_id, [grid("Fractions", {"Al": "10", "Bo": "01"})])
+    later = grid("Fractions (1)", {"Al": "11", "Bo": "01", "Cy": "1-"})
+    store.add(class_id, [later], [Corrections(placement)])
     log = store.load(class_id)
     assert (len(log.answers), log.answers["question"].nunique()) == (answers, questions)
+
+
+def test_a_file_that_may_be_a_regrade_is_not_saved_on_a_guess(store, class_id):
+    store.add(class_id, [grid("A", {"Al": "10", "Bo": "01"})])
+    with pytest.raises(LogError, match="regraded or new results"):
+        store.add(class_id, [grid("A", {"Al": "11", "Bo": "01"})])
+    assert len(store.imports(class_id)) == 1
+
+
+def test_a_date_that_reads_either_way_is_not_saved_on_a_guess(store, class_id):
+    text = "student,question,correct,time\nAl,p,1,03/04/2026"
+    with pytest.raises(LogError, match="day first or the month first"):
+        store.add(class_id, [read_file(io.StringIO(text))])
+    store.add(class_id, [read_file(io.StringIO(text), Choices(day_first=False))])
+    assert rows(store.load(class_id), "time") == [(pd.Timestamp("2026-03-04"),)]
+
+
+def test_a_renamed_quiz_keeps_its_skills_and_takes_its_regrades(store, class_id):
+    store.add(class_id, [QUIZ, KAHOOT])
+    store.set_skills(class_id, {"Fractions: Q2": "Halves"})
+    store.rename_quiz(class_id, "Fractions", " Week  1")
+    assert store.quizzes(class_id) == ["Week 1", "Kahoot"]
+    assert counts(store.add(class_id, [REGRADED])) == (1, 1, 3)
+    assert dict(rows(store.load(class_id), "question", "skill"))["Week 1: Q2"] == "Halves"
+    with pytest.raises(StoreError, match="already has a quiz"):
+        store.rename_quiz(class_id, "Week 1", "Kahoot")
 
 
 def test_the_teacher_says_who_is_who(store, class_id):
@@ -141,8 +169,9 @@ def test_a_merge_lasts_into_later_imports_and_can_be_taken_back(store, class_id)
 
 
 def test_merging_a_misspelt_name_counts_each_answer_once(store, class_id):
-    store.add(class_id, [grid("A", {"Ilza": "10", "Bo": "01", "Cy": "11", "Di": "00", "Ed": "10"})])
-    store.add(class_id, [grid("A", {"Ilsa": "10", "Bo": "01", "Cy": "11", "Di": "00", "Ed": "10"})])
+    for name in ("Ilza", "Ilsa"):
+        marks = {name: "10", "Bo": "01", "Cy": "11", "Di": "00", "Ed": "10"}
+        store.add(class_id, [grid("A", marks, SAT_AT)])
     store.merge_students(class_id, "Ilza", "Ilsa")
     assert len(store.load(class_id).answers) == 10
 

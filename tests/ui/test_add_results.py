@@ -60,10 +60,10 @@ def test_strangers_start_a_new_class_unless_the_teacher_says_otherwise():
     ("verdict", "answers", "questions"),
     [("A newer export of quiz", 9, 3), ("Another attempt at quiz", 18, 3), ("A new quiz", 18, 6)],
 )
-def test_the_judgement_is_shown_and_can_be_changed(verdict, answers, questions):
+def test_a_file_that_may_be_a_regrade_waits_for_the_teacher(verdict, answers, questions):
     app = page_with(saved_class("8B", QUIZ), **{"quiz (1)": REGRADED})
-    assert labelled(app.selectbox, "This file is").value == "A newer export of quiz"
-    assert "changes 1" in shown(app)
+    assert labelled(app.selectbox, "This file is").value is None
+    assert app.button(key="save").disabled
     labelled(app.selectbox, "This file is").select(verdict).run()
     assert labelled(app.selectbox, "This file is").value == verdict
     log = save(app)
@@ -71,9 +71,13 @@ def test_the_judgement_is_shown_and_can_be_changed(verdict, answers, questions):
 
 
 def test_a_second_download_wins_whichever_way_round_it_is_dropped():
-    log = save(page_with(**{"quiz (1)": REGRADED, "quiz": QUIZ}))
+    others = "Al Brandt,1,0,0\nBo Chen,0,0,1\nCy Dorn,0,1,0\n"
+    app = page_with(**{"quiz (1)": REGRADED + others, "quiz": QUIZ + others})
+    assert labelled(app.selectbox, "This file is").value == "A newer export of quiz"
+    assert "changes 1" in shown(app)
+    log = save(app)
     assert ("Tobin Oke", "Q1", 1) in rows(log)
-    assert len(log.answers) == 9
+    assert len(log.answers) == 18
 
 
 def test_a_quiz_can_be_given_a_name():

@@ -22,6 +22,8 @@ from livekt_core.importing.people import (
 )
 from livekt_core.importing.table import Column, Table, combinations, find, joined, repeats
 
+NAME = "Long table"
+
 Roles = Mapping[str, int]  # the position of the column that plays each role
 
 _HEADERS = {"question": words.QUESTION, "skill": words.SKILL, "out_of": words.OUT_OF}
@@ -34,7 +36,7 @@ def read(table: Table, choices: Choices) -> Imported | None:
     outcome = table.named(chosen) if chosen else _outcome_column(table)
     if outcome is None or not (found := find_columns(table, choices, outcome)):
         return None
-    return read_columns("Long table", table, found, choices)
+    return read_columns(NAME, table, found, choices)
 
 
 def find_columns(table: Table, choices: Choices, outcome: Column) -> Roles | None:

@@ -13,6 +13,8 @@ from livekt_core.importing.imported import Imported
 from livekt_core.importing.layouts.sittings import awarded, besides, respondents, sitting_times
 from livekt_core.importing.table import Column, Table
 
+NAME = "Microsoft Forms quiz"
+
 _PREFIXED = re.compile(r"(\D{1,30}?)(?: [-–—] | ?[:：] ?)(.+)")
 
 
@@ -41,7 +43,7 @@ def read(table: Table, choices: Choices) -> Imported | None:
             maximum = best[points] or 1
         questions.append(Question(response.header, points, awarded(points, maximum, response)))
     times = sitting_times(table, about, choices)
-    return from_columns("Microsoft Forms quiz", table, identity, questions, times, table.title)
+    return from_columns(NAME, table, identity, questions, times, table.title)
 
 
 def _by_prefix(table: Table) -> dict[str, list[tuple[Column, Column]]]:

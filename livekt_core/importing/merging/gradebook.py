@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from livekt_core.errors import LogError
+from livekt_core.importing.choices import ChoiceNeededError
 from livekt_core.importing.imported import Imported
 from livekt_core.importing.merging.names import unused
 from livekt_core.importing.merging.overlaps import has_clock_time, pair_up
@@ -63,17 +64,26 @@ class Gradebook:
         self._skills = _Numbering({"": 0})
         self._answered: set[int] = set()
 
-    def place(self, imported: Imported, corrections: Corrections | None = None) -> PlacedFile:
+    def place(
+        self,
+        imported: Imported,
+        corrections: Corrections | None = None,
+        regraded: bool | None = None,
+    ) -> PlacedFile:
+        """A file that may or may not repeat a sitting does so only if `regraded`."""
         corrections = corrections or Corrections()
         check_size(len(imported.answers))
         file = _unplaced(imported)
-        students = self.register.identify(file, corrections.students)
-        file = replace(file, students=students)
-        placement = corrections.placement or self._judge(file)
+        file = replace(file, students=self.register.identify(file, corrections.students))
+        placement, may_repeat = corrections.placement, None
+        if placement is None:
+            placement, may_repeat = self._judge(file)
+        if may_repeat and regraded is not None:
+            placement, may_repeat = may_repeat if regraded else placement, None
         sitting = placement.sitting
         if sitting is None:
             sitting = 1 + max((earlier.sitting for earlier in self.files), default=ANY_SITTING)
-        return replace(file, quiz=placement.quiz, sitting=sitting)
+        return replace(file, quiz=placement.quiz, sitting=sitting, may_repeat=may_repeat)
 
     def include(self, file: PlacedFile) -> Change:
         answers = self._numbered(file)
@@ -153,11 +163,13 @@ class Gradebook:
     def quizzes(self) -> set[str]:
         return {file.quiz for file in self.files}
 
-    def _judge(self, file: PlacedFile) -> Placement:
+    def _judge(self, file: PlacedFile) -> tuple[Placement, Placement | None]:
+        """Where `file` belongs, unless it repeats the second, which the answers leave open."""
         labels = _labels([file])
         has_ids, worded = not file.title, are_worded(labels)
         by_clock_alone = has_ids and has_clock_time(file.answers).all()
         repeated: dict[Placement, int] = {}
+        unsure: dict[Placement, int] = {}
         retaken = None
         for placement, files in self._candidates(file):
             if by_clock_alone and not placement.quiz:
@@ -167,15 +179,19 @@ class Gradebook:
             old = old[np.isin(old["question"], new["question"])]
             same_title = any(file.folded_title == earlier.folded_title for earlier in files)
             likeness = compare(old, new)
-            if likeness.is_same_sitting(same_title=same_title, same_questions=worded or has_ids):
-                repeated[placement] = likeness.agreed
-            elif not has_ids and files and labels == _labels(files):
+            is_same = likeness.is_same_sitting(
+                same_title=same_title, same_questions=worded or has_ids
+            )
+            if is_same is not False:
+                (repeated if is_same else unsure)[placement] = likeness.agreed
+            if not has_ids and files and labels == _labels(files):
                 other_students = not np.isin(new["student"], old["student"]).any()
                 if worded or (same_title and other_students):
                     retaken = Placement(placement.quiz)
         if repeated:
-            return max(repeated, key=repeated.__getitem__)
-        return retaken or Placement(file.title and unused(file.title, self.quizzes))
+            return max(repeated, key=repeated.__getitem__), None
+        apart = retaken or Placement(file.title and unused(file.title, self.quizzes))
+        return apart, max(unsure, key=unsure.__getitem__, default=None)
 
     def _candidates(self, file: PlacedFile) -> Iterator[tuple[Placement, list[PlacedFile]]]:
         """Each sitting that `file` might repeat, and then all at once, as a term's export would."""
@@ -234,6 +250,17 @@ def check_pass_mark(pass_mark: float) -> None:
     if not 0 < pass_mark <= 1:
         raise LogError(
             f"The pass mark is a share of full marks, above 0 and at most 1, not {pass_mark}."
+        )
+
+
+def check_placed(file: PlacedFile) -> None:
+    if file.may_repeat:
+        raise ChoiceNeededError(
+            f'"{file.name}" has the name of an earlier file and much the same marks, so it could '
+            "be that quiz regraded or new results. Say which, leave out the older export, or give "
+            "the new quiz a name of its own.",
+            "regraded",
+            [file.name],
         )
 
 

@@ -2,10 +2,21 @@
 
 import re
 import unicodedata
-from collections.abc import Container
+from collections import defaultdict
+from collections.abc import Container, Iterable
 from itertools import count
+from pathlib import PurePath
+from typing import Protocol, TypeVar
 
 _COPY_MARK = re.compile(r"(\s*\(\d{1,2}\)|[\s_-]+copy( \d+)?)$|^copy of ", re.IGNORECASE)
+
+
+class _Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+_File = TypeVar("_File", bound=_Named)
 
 
 def fold(text: str) -> str:
@@ -22,6 +33,18 @@ def fold_name(name: str) -> str:
 def fold_title(title: str) -> str:
     """As `fold`, without what a browser or file manager adds to a second copy."""
     return fold(_COPY_MARK.sub("", title))
+
+
+def copies_last(files: Iterable[_File]) -> list[_File]:
+    """As given, but with "quiz (1).csv" after "quiz.csv": folders list the newer copy first."""
+    copies = defaultdict(list)
+    for file in files:
+        copies[fold_title(PurePath(file.name).stem)].append(file)
+    return [
+        file
+        for group in copies.values()
+        for file in sorted(group, key=lambda copy: (len(copy.name), copy.name))
+    ]
 
 
 def unused(name: str, taken: Container[str]) -> str:

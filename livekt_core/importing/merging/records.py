@@ -61,6 +61,7 @@ class PlacedFile:
     - `students`: the class's id for each of `people`
     - `questions`: pairs of a label and a skill
     - `answers`: of dtype `FILE_ANSWER`, oldest first
+    - `may_repeat`: a sitting that it might be a newer export of. Such a file is not saved.
     """
 
     name: str
@@ -72,6 +73,7 @@ class PlacedFile:
     students: list[str]
     questions: list[tuple[str, str]]
     answers: np.ndarray
+    may_repeat: Placement | None = None
 
     @property
     def own_title(self) -> str:

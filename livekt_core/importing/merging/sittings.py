@@ -14,6 +14,7 @@ import numpy as np
 from livekt_core.importing.merging.overlaps import has_clock_time, pair_up
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
+_NEGLIGIBLE, _UNLIKELY = 1e-5, 3e-3
 
 
 @dataclass(frozen=True)
@@ -46,20 +47,38 @@ class Likeness:
             return 1.0
         return (self.agreed / self.shared - self.chance) / (1 - self.chance)
 
-    def is_same_sitting(self, *, same_title: bool, same_questions: bool) -> bool:
-        """`same_questions` says that the labels are known to mean the same on both sides."""
+    @property
+    def luck(self) -> float:
+        """At most how often unrelated scores would agree this well (Chernoff's bound)."""
+        sides = ((self.agreed, self.chance), (self.changed, 1 - self.chance))
+        if self.kappa <= 0:
+            return 1.0
+        return math.exp(sum(n * math.log(self.shared * chance / n) for n, chance in sides if n))
+
+    def is_same_sitting(self, *, same_title: bool, same_questions: bool) -> bool | None:
+        """None if it could be either.
+
+        `same_questions` says that the labels are known to mean the same on both sides.
+        """
         if self.agreed <= self.changed:
             return self.clocked and same_title and self.coverage >= 0.5
         if self.clocked:
             return self.coverage >= (0.2 if same_title else 0.5)
-        if self.kappa >= 0.8 and self.agreed * -math.log(self.chance) >= 10:
+        is_beyond_luck = self.luck < _NEGLIGIBLE
+        if self.kappa >= 0.8 and is_beyond_luck:
             return True
         if self.coverage < 0.8:
             return False
-        if same_title:
-            one_regrade = self.changed <= 1 or (self.changed_questions == 1 and self.questions > 2)
-            return one_regrade or self.kappa >= 0.5
-        return same_questions and not self.changed and self.shared >= (3 if self.whole else 10)
+        if not same_title:
+            return same_questions and not self.changed and self.shared >= (3 if self.whole else 10)
+        # On a short or easy quiz, last week's marks look much like this week's.
+        one_mark = self.changed <= 1
+        one_question = self.changed_questions == 1 and self.questions > 2
+        if (one_mark and self.luck < _UNLIKELY) or (one_question and is_beyond_luck):
+            return True
+        if not self.changed and self.coverage == 1:
+            return True
+        return None if one_mark or one_question or self.kappa >= 0.5 else False
 
 
 def compare(old: np.ndarray, new: np.ndarray) -> Likeness:

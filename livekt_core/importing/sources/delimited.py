@@ -19,7 +19,7 @@ def read_delimited(content: bytes) -> Sheet:
     limits.check(max(content.count(b"\n"), content.count(b"\r")), limits.MAX_LINES, "lines")
     encoding = chardet.detect(
         content,
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC,
         max_bytes=limits.MAX_FILE_BYTES,
         prefer_superset=True,
     )["encoding"]

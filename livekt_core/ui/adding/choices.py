@@ -8,6 +8,7 @@ import streamlit as st
 
 from livekt_core.errors import LogError
 from livekt_core.importing import ChoiceNeededError, Choices, Imported
+from livekt_core.importing.layouts import grid, long_table, microsoft_forms
 from livekt_core.ui import session, text
 from livekt_core.ui.adding.drafts import Draft
 
@@ -24,6 +25,13 @@ _ROLES = {
     "email": "E-mail",
     "section": "Section",
     "group": "Group",
+}
+_STUDENT_ROWS, _ANSWER_ROWS = "One pupil, with a column for each question", "One answer"
+# The roles that each shape of table needs, and those that it may have.
+_SHAPES: dict[str, tuple[list[str], list[str]]] = {
+    _STUDENT_ROWS: (["student"], ["time", "section"]),
+    "One question, with the pupils along the top": (["question"], []),
+    _ANSWER_ROWS: (["student", "correct"], list(_ROLES)),
 }
 _BLANKS = {"wrong": "A wrong answer", "skipped": "Not attempted"}
 _DAY_FIRST = {True: "Day first: 03/04 is 3 April", False: "Month first: 03/04 is 4 March"}
@@ -43,13 +51,18 @@ def resolve(draft: Draft, refusal: LogError) -> None:
 
 def reconsider(draft: Draft, imported: Imported) -> None:
     """For a file that was read, but not as the teacher meant it."""
-    forms: dict[str, Callable[[], Chosen]] = {
-        "What an empty cell means": lambda: _blanks(draft, ()),
-        "Full marks": lambda: _full_marks(draft, list(imported.answers["question"].unique())),
-        "The order of day and month": lambda: _day_first(draft, ()),
-    }
+    questions = list(imported.answers["question"].unique())
+    # Tools say for themselves what a blank is, and nearly all give their maxima.
+    is_typed = imported.layout in (grid.NAME, long_table.NAME)
+    forms: dict[str, Callable[[], Chosen]] = {}
+    if is_typed:
+        forms["What an empty cell means"] = lambda: _blanks(draft, ())
+    if is_typed or imported.layout == microsoft_forms.NAME:
+        forms["Full marks"] = lambda: _full_marks(draft, questions)
     if imported.headers:
-        forms["Which column is which"] = lambda: _columns(draft, imported.headers)
+        forms["Where the pupils and questions are"] = lambda: _columns(draft, imported.headers)
+    if imported.answers["time"].notna().any():
+        forms["The order of day and month"] = lambda: _day_first(draft, ())
     if len(imported.sheets) > 1:
         forms["Which sheet to read"] = lambda: _sheet(draft, imported.sheets)
     if topic := st.selectbox("What was misread?", forms, None, key=draft.key("topic"), width=320):
@@ -79,23 +92,23 @@ def _columns(draft: Draft, headers: Sequence[str]) -> Chosen:
     if rows := sheets.get(draft.choices.sheet or next(iter(sheets))):
         start = pd.DataFrame(rows).rename(columns=lambda position: f"Column {position + 1}")
         st.dataframe(start, hide_index=True, row_height=26, alt="How the file begins")
-    shapes = ["One pupil, with a column for each question", "One answer"]
-    is_grid = st.radio("Each row is", shapes, key=draft.key("shape"), horizontal=True) == shapes[0]
+    shape = st.radio("Each row is", _SHAPES, key=draft.key("shape"), horizontal=True)
+    needed, optional = _SHAPES[shape]
     headers = list(dict.fromkeys(filter(None, headers)))
-    roles = [role for role in _ROLES if not is_grid or role in ("student", "time", "section")]
-    needed = ["student"] if is_grid else ["student", "correct"]
     columns = {}
-    with st.grid(3 if is_grid else 5):
-        for role in roles:
+    with st.grid(5 if shape == _ANSWER_ROWS else 3):
+        for role in [role for role in _ROLES if role in needed + optional]:
             hint = "Choose a column" if role in needed else "None"
             key = draft.key(f"column-{role}")
             header = st.selectbox(_ROLES[role], headers, None, key=key, placeholder=hint)
             columns[role] = header or ""
-    questions = st.multiselect("Questions", headers, key=draft.key("questions")) if is_grid else []
-    if not all(map(columns.get, needed)) or (is_grid and not questions):
+    questions = []
+    if shape == _STUDENT_ROWS:
+        picked = st.multiselect("Questions", headers, key=draft.key("questions"))
+        questions = [one for one in headers if one in picked and one not in columns.values()]
+    if not all(map(columns.get, needed)) or (shape == _STUDENT_ROWS and not questions):
         return None
-    in_order = [one for one in headers if one in questions and one not in columns.values()]
-    return {"columns": columns, "questions": in_order}
+    return {"columns": columns, "questions": questions}
 
 
 def _right(draft: Draft, values: Sequence[str]) -> Chosen:

@@ -1,10 +1,8 @@
 """Files that have been uploaded and not yet saved, with the teacher's decisions about each."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import PurePath
 from typing import Any
 
 import streamlit as st
@@ -12,7 +10,8 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from livekt_core.errors import LogError
 from livekt_core.importing import Choices, Imported, read_file
-from livekt_core.importing.merging.names import fold_title
+from livekt_core.importing.day_order import check_settled
+from livekt_core.importing.merging.names import copies_last
 from livekt_core.importing.merging.records import Corrections, Placement
 from livekt_core.importing.sources import read_sheets
 from livekt_core.store import ImportSummary, SavedClass, Store
@@ -59,6 +58,7 @@ class Draft:
         self.corrections = Corrections()
         try:
             self.reading = read_file(self.upload, self.choices, self.upload.name)
+            check_settled(self.reading)
         except LogError as refusal:
             self.reading = refusal
 
@@ -109,20 +109,8 @@ def batch_of(uploads: Sequence[UploadedFile]) -> Batch:
     batch: Batch = st.session_state.setdefault("batch", Batch())
     known = {draft.upload.file_id: draft for draft in batch.drafts}
     with st.spinner("Reading…"):
-        drafts = [known.get(upload.file_id) or Draft(upload) for upload in _in_order(uploads)]
+        drafts = [known.get(upload.file_id) or Draft(upload) for upload in copies_last(uploads)]
     if drafts[: len(known)] != batch.drafts:
         batch.drop_corrections(drafts)
     batch.drafts = drafts
     return batch
-
-
-def _in_order(uploads: Sequence[UploadedFile]) -> list[UploadedFile]:
-    """As dropped, but with "quiz (1).csv" after "quiz.csv": file pickers list it first."""
-    copies = defaultdict(list)
-    for upload in uploads:
-        copies[fold_title(PurePath(upload.name).stem)].append(upload)
-    return [
-        upload
-        for group in copies.values()
-        for upload in sorted(group, key=lambda copy: (len(copy.name), copy.name))
-    ]

@@ -50,7 +50,13 @@ def understood(draft: Draft, imported: Imported, outcome: FileOutcome, alone: bo
 
     with st.container(border=True, gap="xsmall"):
         st.markdown(f"**{text.markdown(imported.file_name)}** · {text.markdown(' · '.join(facts))}")
-        if outcome.classmates:
+        if outcome.file.may_repeat:
+            st.warning(
+                "This file has the name of earlier results and much the same marks. Before you "
+                "save, say whether it is those results regraded or new ones.",
+                icon=":material/help:",
+            )
+        elif outcome.classmates:
             st.markdown(_effect(outcome, newcomers))
         with st.container(horizontal=True, vertical_alignment="bottom"):
             _placement(draft, outcome)
@@ -112,14 +118,14 @@ def _placement(draft: Draft, outcome: FileOutcome) -> None:
         widgets.choose(
             "This file is",
             options,
-            current,
+            None if file.may_repeat else current,
             draft.place,
             key=draft.key("placement"),
             width=420,
             help="A newer export replaces the marks that it repeats. Another attempt keeps both "
             "sets of marks. A new quiz has questions of its own, even if they too are called Q1.",
         )
-    if is_new_quiz:
+    if is_new_quiz and not file.may_repeat:
         key = widgets.key_for(draft.key("title"), file.quiz)
 
         def rename() -> None:

@@ -28,6 +28,10 @@ def controls(batch: Batch) -> ImportSummary:
         batch.suggested_for = files
     target = None if batch.class_id is None else classes[batch.class_id]
 
+    with st.spinner("Comparing with the class…"):
+        summary = batch.preview(session.store(), target)
+    is_undecided = any(outcome.file.may_repeat for outcome in summary.files)
+
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if classes:
             options = {one.id: one.name for one in classes.values()} | {None: "A new class"}
@@ -35,7 +39,9 @@ def controls(batch: Batch) -> ImportSummary:
         name = "" if target else _new_name(files, list(classes.values()))
         waiting = len(batch.drafts) - len(files)
         label = f"Save {len(files)} of {len(batch.drafts)} files" if waiting else "Save"
-        clicked = st.button(f"{label} and open the class", key="save", type="primary")
+        clicked = st.button(
+            f"{label} and open the class", key="save", type="primary", disabled=is_undecided
+        )
     if classes and not target and not batch.class_was_chosen:
         st.caption(
             "None of your classes has most of these pupils. "
@@ -45,8 +51,7 @@ def controls(batch: Batch) -> ImportSummary:
     if clicked:
         with st.spinner("Saving…"):
             _save(batch, target, name, pass_mark)
-    with st.spinner("Comparing with the class…"):
-        return batch.preview(session.store(), target)
+    return summary
 
 
 def _likeliest_class(files: Sequence[Imported], class_ids: Sequence[int]) -> int | None:

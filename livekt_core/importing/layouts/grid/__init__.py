@@ -32,7 +32,12 @@ _SUBJECTS = words.QUESTION | words.QUIZ | words.SKILL
 
 def read(table: Table, choices: Choices) -> Imported:
     if turned := upright(table, choices):
-        table, choices = turned, replace(choices, columns={})
+        imported = _read_upright(turned, replace(choices, columns={}))
+        return replace(imported, headers=tuple(table.labels))
+    return _read_upright(table, choices)
+
+
+def _read_upright(table: Table, choices: Choices) -> Imported:
     table = without_staff(table)
     chosen = [table.named(label) for label in choices.questions]
     identity = _identity(besides(table, chosen), table, choices)

@@ -1,5 +1,6 @@
 """Whether the students of a grid run along the top, and turning it if they do."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -51,7 +52,18 @@ def _questions_down_the_side(table: Table, choices: Choices) -> Column | None:
     in_parts = any(text[:1].isdigit() and text[-1].isalpha() for text in corner.sample)
     if in_parts and corner.mostly(words.is_label):
         return corner
-    # Nothing says which is which, and a class seldom has fewer pupils than questions.
-    if len(table.columns) - 1 > len(table) > 1 and not any(map(is_email, side)):
+    if any(map(is_email, side)):
+        return None
+    # Nothing says which is which. A class seldom has fewer pupils than questions.
+    headers = [column.header for column in table.columns[1:] if column.header]
+    is_wide = len(table.columns) - 1 > len(table) > 1
+    if is_wide or _likeness_to_names(headers) > _likeness_to_names(corner.sample) + 0.2:
         raise table.ask_for_columns("It is unclear whether the pupils are the rows or the columns.")
     return None
+
+
+def _likeness_to_names(texts: Sequence[str]) -> float:
+    """From 1 for "Ana Ruiz", through 0 for "Ana" or "Ratio", to -1 for "Adding fractions"."""
+    phrases = [text.split() for text in texts if text[0].isupper() and not words.is_summary(text)]
+    votes = [0 if len(parts) == 1 else 1 if parts[-1][0].isupper() else -1 for parts in phrases]
+    return sum(votes) / max(len(votes), 1)
