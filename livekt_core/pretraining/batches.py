@@ -7,7 +7,8 @@ import numpy as np
 from livekt_core.models.builtin.cells import Cells, blank_cells
 from livekt_core.models.builtin.describe import describe_in_turn
 from livekt_core.models.builtin.tables import empty_memory, with_room_for
-from livekt_core.pretraining.prior import Dice, draw_classroom
+from livekt_core.pretraining.dice import Dice
+from livekt_core.pretraining.prior import draw_classroom
 from livekt_core.pretraining.simulator import simulate
 
 BATCH_SIZE = 512

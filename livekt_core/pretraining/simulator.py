@@ -10,7 +10,7 @@ from numpy.random import Generator
 
 from livekt_core.models.builtin.codes import MAX_SKILLS, NO_SKILL, UNTAGGED, Steps
 from livekt_core.models.builtin.memory import sigmoid
-from livekt_core.pretraining.prior import Classroom, Course, Learners, Route
+from livekt_core.pretraining.classroom import Classroom, Course, Learners, Route
 
 MAX_LENGTH = 400  # answers per student
 MAX_RETRIES = 40

@@ -9,7 +9,7 @@ from safetensors.torch import save_file
 
 from livekt_core import ModelError
 from livekt_core.models import load_model
-from livekt_core.models.builtin import WEIGHTS, BuiltinModel, network
+from livekt_core.models.builtin import WEIGHTS, BuiltinModel, load_network, network
 from livekt_core.models.builtin import model as builtin
 from livekt_core.models.builtin.cells import MAX_CLASSMATES
 from livekt_core.models.device import choose_device
@@ -219,7 +219,7 @@ class TestWeights:
     def test_a_pickle_is_refused(self, tmp_path):
         torch.save(network.Network().state_dict(), tmp_path / "pickled.pt")
         with pytest.raises(ModelError, match="cannot be used"):
-            BuiltinModel(tmp_path / "pickled.pt")
+            load_network(tmp_path / "pickled.pt")
 
 
 class TestDevices:

@@ -4,7 +4,7 @@ from safetensors.torch import load_file
 
 from livekt_core.cli import main
 from livekt_core.evaluation.metrics import log_loss
-from livekt_core.models.builtin import BuiltinModel
+from livekt_core.models.builtin import BuiltinModel, load_network
 from livekt_core.pretraining import batches
 from livekt_core.pretraining.prior import draw_classroom
 from livekt_core.pretraining.simulator import simulate
@@ -53,7 +53,7 @@ def test_pretraining_follows_its_seed_and_learns(tmp_path, monkeypatch, capsys):
 
     log = quiz(30, 30)
     before, after = (
-        log_loss(log.answers["correct"].to_numpy(), BuiltinModel(path).replay(log))
+        log_loss(log.answers["correct"].to_numpy(), BuiltinModel(load_network(path)).replay(log))
         for path in (first, pretrained("d", 1, 100))
     )
     assert after < before - 0.02

@@ -1,5 +1,5 @@
 """LiveKT's own tabular foundation model: ids -> codes -> memory -> cells -> network."""
 
-from livekt_core.models.builtin.model import WEIGHTS, BuiltinModel
+from livekt_core.models.builtin.model import WEIGHTS, BuiltinModel, load_network
 
-__all__ = ["WEIGHTS", "BuiltinModel"]
+__all__ = ["WEIGHTS", "BuiltinModel", "load_network"]

@@ -10,7 +10,7 @@ Table = Any  # an array, usually structured
 
 # For functions that allocate nothing. Without `_nrt=False`, numba counts references to every
 # table at every call, which takes longer than the work itself.
-kernel = njit(cache=True, error_model="numpy", _nrt=False)
+kernel = njit(cache=True, error_model="numpy", _nrt=False)  # type: ignore[call-overload]
 
 
 def _drop_stale_kernels(folder: Path) -> None:

@@ -26,22 +26,30 @@ WEIGHTS = Path(__file__).with_name("weights.safetensors")
 CPU_BATCH, GPU_BATCH = 512, 16_384  # queries; the first fits a processor's cache
 
 
+def load_network(weights: Path) -> Network:
+    network = Network().eval()
+    try:
+        network.load_state_dict(load_file(weights))
+    except (OSError, RuntimeError, SafetensorError) as error:
+        raise ModelError(
+            f"The weights in {weights} cannot be used. Reinstall LiveKT, "
+            "or rebuild them with `livekt pretrain`."
+        ) from error
+    return network
+
+
 class BuiltinModel(Model):
     title = "LiveKT"
     has_attention = True
 
-    def __init__(self, weights: Path | None = None) -> None:
-        weights = weights or Path(os.environ.get("LIVEKT_WEIGHTS") or WEIGHTS)
-        if weights != WEIGHTS:
-            self.notice = f"It is using the weights in {weights.name}, not those it came with."
-        self.network = Network().eval()
-        try:
-            self.network.load_state_dict(load_file(weights))
-        except (OSError, RuntimeError, SafetensorError) as error:
-            raise ModelError(
-                f"The weights in {weights} cannot be used. Reinstall LiveKT, "
-                "or rebuild them with `livekt pretrain`."
-            ) from error
+    def __init__(self, network: Network | None = None) -> None:
+        """By default the network has the weights named in `LIVEKT_WEIGHTS`, else those shipped."""
+        if network is None:
+            weights = Path(os.environ.get("LIVEKT_WEIGHTS") or WEIGHTS)
+            network = load_network(weights)
+            if weights != WEIGHTS:
+                self.notice = f"It is using the weights in {weights.name}, not those it came with."
+        self.network = network
         self.device = str(choose_device())
         self._networks = {"cpu": self.network}
 

@@ -1,0 +1,54 @@
+"""What each direction of attention is worth: `python -m benchmarks.ablation FILE...`.
+
+Each variant is pretrained afresh, so that it can make up for what it lacks, and then scored on
+classes of 30 from each file.
+"""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import torch
+
+from livekt_core import read_log
+from livekt_core.evaluation.metrics import auc
+from livekt_core.evaluation.protocols import Case, class_settings
+from livekt_core.models.builtin import BuiltinModel
+from livekt_core.models.builtin.network import Batch, Network, Output
+from livekt_core.pretraining.training import pretrain
+
+
+class WithoutHistory(Network):
+    def forward(self, batch: Batch) -> Output:
+        return super().forward(batch._replace(has_answer=torch.zeros_like(batch.has_answer)))
+
+
+class WithoutClassmates(Network):
+    def forward(self, batch: Batch) -> Output:
+        return super().forward(batch._replace(audible=torch.zeros_like(batch.audible)))
+
+
+def score(model: BuiltinModel, cases: list[Case]) -> float:
+    chances = [model.read(case.seen).predict(case.queries) for case in cases]
+    correct = [case.hidden["correct"] for case in cases]
+    return auc(np.concatenate(correct), np.concatenate(chances))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", type=Path, nargs="+", metavar="FILE")
+    parser.add_argument("--steps", type=int, default=2000, help="of pretraining, for each variant")
+    arguments = parser.parse_args()
+    cases = {file.stem: class_settings(read_log(file))[0].cases for file in arguments.files}
+    scores = {}
+    for variant in (Network, WithoutHistory, WithoutClassmates):
+        model = BuiltinModel(pretrain(steps=arguments.steps, build=variant))
+        scores[variant.__name__] = {name: score(model, some) for name, some in cases.items()}
+    table = pd.DataFrame(scores)
+    table.loc["mean"] = table.mean()
+    print(table.round(4).to_string())
+
+
+if __name__ == "__main__":
+    main()
