@@ -27,9 +27,10 @@ def batches(rng: np.random.Generator) -> Iterator[Examples]:
 
 
 def _class_sizes(dice: Dice) -> list[int]:
-    """Mostly ordinary classes, then a tutor group, a whole year and a whole school."""
+    """Mostly ordinary classes, then a tutor group, a whole year and whole schools."""
     usual = [dice.count(18, 36) for _ in range(6)]
-    return [*usual, dice.count(1, 17), dice.count(37, 150), dice.count(150, 1500)]
+    schools = [dice.count(150, 1500) for _ in range(2)]
+    return [*usual, dice.count(1, 17), dice.count(37, 150), *schools]
 
 
 def _pool(rng: np.random.Generator, students: int) -> Iterator[Examples]:

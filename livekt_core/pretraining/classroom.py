@@ -57,6 +57,7 @@ class Learners(NamedTuple):
 
     ability_spread: float
     set_spread: float  # of the mean ability of teaching sets, against 1 within a set
+    set_skill_spread: float  # of a teaching set's talent for a skill
     two_camps: float  # how far ability splits into two levels, from 0 to 1
     skill_spread: float
     unit_spread: float
@@ -71,6 +72,8 @@ class Learners(NamedTuple):
     spell_length: float
     trend: float  # gain over 100 answers
     quirks: float  # spread of an effect for each place in a unit and run of outcomes
+    skill_quirks: float  # the same, for each skill
+    skill_variety: float  # log spread, between skills, of how far students differ on them
     momentum: float  # effect of the previous outcome within a unit
     retry_gain: float
     retry_slope: float  # gain per log miss on one question

@@ -40,7 +40,8 @@ def _any_route(dice: Dice) -> Route:
 def _any_learners(dice: Dice) -> Learners:
     return Learners(
         ability_spread=dice.scale(0.45, 1.4),
-        set_spread=dice.between(0.2, 1.0),
+        set_spread=dice.between(0.3, 1.2),
+        set_skill_spread=dice.between(0, 0.5),
         two_camps=dice.sometimes(0.15, 0.3, 0.9),
         skill_spread=dice.between(0.1, 0.8),
         unit_spread=dice.between(0, 0.6),
@@ -55,6 +56,8 @@ def _any_learners(dice: Dice) -> Learners:
         spell_length=dice.scale(3, 60),
         trend=dice.normal(0, 0.3),
         quirks=dice.sometimes(0.5, 0.1, 0.45),
+        skill_quirks=dice.sometimes(0.5, 0.1, 0.5),
+        skill_variety=dice.between(0, 0.6),
         momentum=dice.sometimes(0.4, 0, 0.4),
         retry_gain=dice.normal(0.2, 0.5),
         retry_slope=dice.normal(0, 0.25),
@@ -146,7 +149,7 @@ def _mastery_practice(dice: Dice, room: Classroom) -> Classroom:
     route = room.route._replace(
         order_noise=dice.scale(0.3, 60),
         popularity=dice.sometimes(0.35, 0.5, 1.5),
-        sets=dice.count(2, 30) if dice.chance(0.5) else 1,
+        sets=dice.count(2, 40) if dice.chance(0.7) else 1,
         skip=dice.between(0, 0.4),
         shuffled=True,
         mastery=int(dice.rng.choice([3, 3, 3, 4, 5, 0])),

@@ -15,11 +15,11 @@ from livekt_core.models.builtin.network import Batch, Network, Output
 from livekt_core.models.device import choose_device
 from livekt_core.pretraining.batches import batches
 
-STEPS = 20_000
+STEPS = 6_000
 WARM_UP_STEPS = 100
 LEARNING_RATE = 4e-3
 WEIGHT_DECAY = 0.02
-FAITHFULNESS = 0.01  # weight of the loss that ties attention to influence
+FAITHFULNESS = 0.015  # weight of the loss that ties attention to influence
 
 
 def pretrain(seed: int = 0, steps: int = STEPS, build: Callable[[], Network] = Network) -> Network:

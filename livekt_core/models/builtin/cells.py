@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from livekt_core.models.builtin.compiling import Table, kernel
-from livekt_core.models.builtin.tables import HABIT_COUNT, OWN_HABIT_COUNT
+from livekt_core.models.builtin.tables import CIRCUMSTANCES, HABIT_COUNT, OWN_HABIT_COUNT
 
 HISTORY_ROWS = 24
 MAX_CLASSMATES = 64
@@ -32,6 +32,8 @@ QUERY = _cells(
     """,
     ("situation", "f4", OWN_HABIT_COUNT),
     ("habits", "f4", HABIT_COUNT),
+    ("precedent_surplus", "f4", CIRCUMSTANCES),
+    ("precedent_weight", "f4", CIRCUMSTANCES),
 )
 HISTORY = _cells(
     """

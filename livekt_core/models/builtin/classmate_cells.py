@@ -2,22 +2,12 @@
 
 import math
 
-from livekt_core.models.builtin.cells import (
-    COMPARED_QUESTIONS,
-    LOOK_BACK,
-    filled,
-)
+from livekt_core.models.builtin.cells import COMPARED_QUESTIONS, LOOK_BACK, filled
 from livekt_core.models.builtin.compiling import Table, kernel
-from livekt_core.models.builtin.memory import (
-    sigmoid,
-    skill_count,
-)
+from livekt_core.models.builtin.memory import sigmoid, skill_count
+from livekt_core.models.builtin.pairs import find_pair, pair_of
 from livekt_core.models.builtin.scales import outcome, rate, size, surplus
-from livekt_core.models.builtin.tables import (
-    Memory,
-    find_pair,
-    pair_of,
-)
+from livekt_core.models.builtin.tables import Memory
 
 
 @kernel
@@ -30,8 +20,8 @@ def choose_classmates(
         row = memory.questions[question].latest_starter
         while row and chosen < len(out):
             pair = memory.on_question.rows[row]
-            if pair.student != student:
-                out[chosen] = pair.student
+            if pair.subject != student:
+                out[chosen] = pair.subject
                 chosen += 1
             row = pair.topics_previous
         for skill in skills[: skill_count(skills)]:

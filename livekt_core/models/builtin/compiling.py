@@ -13,7 +13,7 @@ Table = Any  # an array, usually structured
 kernel = njit(cache=True, error_model="numpy", _nrt=False)  # type: ignore[call-overload]
 
 
-def _drop_stale_kernels(folder: Path) -> None:
+def drop_stale_kernels(folder: Path) -> None:
     """Numba recompiles a kernel when its own file changes, but not when one that it calls does."""
     last_edit = max(source.stat().st_mtime for source in folder.glob("*.py"))
     for index in folder.glob("__pycache__/*.nbi"):
@@ -21,4 +21,4 @@ def _drop_stale_kernels(folder: Path) -> None:
             index.unlink(missing_ok=True)
 
 
-_drop_stale_kernels(Path(__file__).parent)
+drop_stale_kernels(Path(__file__).parent)

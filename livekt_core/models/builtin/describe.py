@@ -19,6 +19,7 @@ from livekt_core.models.builtin.own_cells import (
     describe_student,
     look_back,
 )
+from livekt_core.models.builtin.precedents import describe_precedents
 from livekt_core.models.builtin.tables import Memory
 
 
@@ -53,6 +54,7 @@ def _describe(
 ) -> None:
     student, question, skills = steps.student[index], steps.question[index], steps.skills[index]
     describe_student(memory, student, question, skills, cells.query[row])
+    describe_precedents(memory, student, question, skills, cells.query[row])
     choose_history(memory, student, question, skills, cells.answers[row])
     describe_history(memory, student, question, skills, cells.answers[row], cells.history[row])
     choose_classmates(memory, student, question, skills, cells.classmates[row])

@@ -13,6 +13,8 @@ import numpy as np
 
 from livekt_core.models.builtin.codes import MAX_SKILLS, NO_SKILL, Steps
 from livekt_core.models.builtin.compiling import Record, Table, kernel
+from livekt_core.models.builtin.pairs import Pairs, add_pair, find_pair, pair_of
+from livekt_core.models.builtin.precedents import add_precedent
 from livekt_core.models.builtin.tables import (
     HABIT_COUNT,
     KEPT_OUTCOMES,
@@ -20,10 +22,6 @@ from livekt_core.models.builtin.tables import (
     RUN_LENGTH,
     RUNS,
     Memory,
-    Pairs,
-    add_pair,
-    find_pair,
-    pair_of,
 )
 
 # Variance added with each answer, because students change.
@@ -68,6 +66,8 @@ def _remember(memory: Memory, student: int, question: int, skills: Table, correc
     answer.habit, answer.surplus = habit, correct - sigmoid(habit + own.rating)
     answer.residual, answer.push = correct - expected, (correct - expected) * damping
 
+    add_precedent(memory, answer)
+    own.first_skill = own.first_skill or skills[0]
     if tried.tries == 0:
         tried.first_residual = answer.residual
         tried.students_previous, own.latest_question = own.latest_question, pair

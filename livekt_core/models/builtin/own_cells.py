@@ -4,12 +4,7 @@ import math
 
 import numpy as np
 
-from livekt_core.models.builtin.cells import (
-    COMPARED_QUESTIONS,
-    HISTORY_ROWS,
-    LOOK_BACK,
-    filled,
-)
+from livekt_core.models.builtin.cells import COMPARED_QUESTIONS, HISTORY_ROWS, LOOK_BACK, filled
 from livekt_core.models.builtin.codes import UNTAGGED
 from livekt_core.models.builtin.compiling import Record, Table, kernel
 from livekt_core.models.builtin.memory import (
@@ -19,13 +14,9 @@ from livekt_core.models.builtin.memory import (
     skill_overlap,
     weigh_situation,
 )
+from livekt_core.models.builtin.pairs import pair_of
 from livekt_core.models.builtin.scales import outcome, rate, size, surplus
-from livekt_core.models.builtin.tables import (
-    HABIT_COUNT,
-    OWN_HABIT_COUNT,
-    Memory,
-    pair_of,
-)
+from livekt_core.models.builtin.tables import HABIT_COUNT, OWN_HABIT_COUNT, Memory
 
 RECENT_ROWS = 14  # the other history rows go first to older answers on the same skill
 

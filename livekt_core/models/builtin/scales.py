@@ -3,9 +3,7 @@
 import math
 
 from livekt_core.models.builtin.compiling import Record, kernel
-from livekt_core.models.builtin.tables import (
-    KEPT_OUTCOMES,
-)
+from livekt_core.models.builtin.tables import KEPT_OUTCOMES
 
 
 @kernel

@@ -1,14 +1,12 @@
-"""The tables that hold what is known about a class, laid out for compiled code.
-
-Row 0 of every table stays blank, so an unseen id or a missing link needs no special case.
-"""
+"""The tables that hold what is known about a class, laid out for compiled code."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from livekt_core.models.builtin.codes import MAX_SKILLS, NO_SKILL, Steps
-from livekt_core.models.builtin.compiling import Record, Table, kernel
+from livekt_core.models.builtin.compiling import Table
+from livekt_core.models.builtin.pairs import KEY, Pairs, grown, grown_pairs, no_pairs
 
 KEPT_OUTCOMES = 62  # a tally keeps this many first outcomes, as bits
 
@@ -19,6 +17,7 @@ ON_SKILL_VARIANCE, ON_QUESTION_VARIANCE, PATTERN_VARIANCE = 0.35, 0.5, 0.08
 RUN_LENGTH = 3
 RUNS = 2 ** (RUN_LENGTH + 1) - 1  # the runs of right and wrong up to that long
 PATTERN_COUNT = 4 * RUNS  # for each kind of move that `pattern_of` tells apart
+CIRCUMSTANCES = 4  # the ways in which a precedent can be like a step
 
 # The situations that a class can have a habit in, with the prior variance of each.
 HABITS = {
@@ -57,22 +56,28 @@ _TALLY = [
     ("variance", "f8"),
 ]
 STUDENT = np.dtype(
-    [*_TALLY, ("questions", "i4"), ("latest_question", "i4"), ("retry_surplus", "f8")], align=True
+    [
+        *_TALLY,
+        ("first_skill", "i4"),
+        ("questions", "i4"),
+        ("latest_question", "i4"),
+        ("retry_surplus", "f8"),
+    ],
+    align=True,
 )
 TOPIC = np.dtype([*_TALLY, ("latest_starter", "i4")], align=True)
 PAIR = np.dtype(
     [
         *_TALLY,
-        ("student", "i4"),
-        ("topic", "i4"),
+        *KEY,
         ("first", "i4"),  # row of `answers`
         ("first_residual", "f4"),
         ("students_previous", "i4"),  # the pair that this student started before this one
         ("topics_previous", "i4"),  # the pair that was started on this topic before this one
-        ("buckets_previous", "i4"),
     ],
     align=True,
 )
+PRECEDENT = np.dtype([*KEY, ("tries", "i4"), ("surplus", "f8")], align=True)
 ANSWER = np.dtype(
     [
         ("student", "i4"),
@@ -106,14 +111,6 @@ WHOLE_CLASS = np.dtype(
 )
 
 
-class Pairs(NamedTuple):
-    """A row for each student and topic (a question or a skill) that have met, found by hashing."""
-
-    rows: Table
-    buckets: Table  # the latest row in each; a power of two long
-    count: Table  # (1,)
-
-
 class Memory(NamedTuple):
     answers: Table
     students: Table
@@ -122,6 +119,8 @@ class Memory(NamedTuple):
     patterns: Table  # a row for each `pattern_of`
     on_question: Pairs
     on_skill: Pairs
+    skill_precedents: Pairs  # by circumstance and skill
+    question_precedents: Pairs  # each question's part in a row of those
     whole_class: Table  # (1,)
 
 
@@ -131,9 +130,6 @@ def empty_memory() -> Memory:
         row["variance"] = variance
         return row
 
-    def no_pairs(variance: float) -> Pairs:
-        return Pairs(blank_row(PAIR, variance), np.zeros(1, np.int32), np.zeros(1, np.int64))
-
     whole_class = np.zeros(1, WHOLE_CLASS)
     whole_class["habit_covariance"] = np.diag(list(HABITS.values()))
     return Memory(
@@ -142,8 +138,10 @@ def empty_memory() -> Memory:
         blank_row(TOPIC, QUESTION_VARIANCE),
         blank_row(TOPIC, SKILL_VARIANCE),
         blank_row(TOPIC, PATTERN_VARIANCE).repeat(PATTERN_COUNT),
-        no_pairs(ON_QUESTION_VARIANCE),
-        no_pairs(ON_SKILL_VARIANCE),
+        no_pairs(blank_row(PAIR, ON_QUESTION_VARIANCE)),
+        no_pairs(blank_row(PAIR, ON_SKILL_VARIANCE)),
+        no_pairs(np.zeros(1, PRECEDENT)),
+        no_pairs(np.zeros(1, PRECEDENT)),
         whole_class,
     )
 
@@ -151,67 +149,14 @@ def empty_memory() -> Memory:
 def with_room_for(memory: Memory, steps: Steps) -> Memory:
     """`memory` with tables long enough to remember `steps`. Compiled code checks no bounds."""
     return Memory(
-        _grown(memory.answers, memory.whole_class["answers"][0] + len(steps.student)),
-        _grown(memory.students, steps.student.max(initial=0)),
-        _grown(memory.questions, steps.question.max(initial=0)),
-        _grown(memory.skills, steps.skills.max(initial=0)),
+        grown(memory.answers, memory.whole_class["answers"][0] + len(steps.student)),
+        grown(memory.students, steps.student.max(initial=0)),
+        grown(memory.questions, steps.question.max(initial=0)),
+        grown(memory.skills, steps.skills.max(initial=0)),
         memory.patterns,
-        _grown_pairs(memory.on_question, len(steps.student)),
-        _grown_pairs(memory.on_skill, int(np.count_nonzero(steps.skills != NO_SKILL))),
+        grown_pairs(memory.on_question, len(steps.student)),
+        grown_pairs(memory.on_skill, int(np.count_nonzero(steps.skills != NO_SKILL))),
+        grown_pairs(memory.skill_precedents, CIRCUMSTANCES * len(steps.student)),
+        grown_pairs(memory.question_precedents, CIRCUMSTANCES * len(steps.student)),
         memory.whole_class,
     )
-
-
-def _grown(table: Table, last_row: int) -> Table:
-    """`table` with blank rows up to `last_row`, and some to spare for live updates."""
-    if last_row < len(table):
-        return table
-    rows = table.view(np.uint8).reshape(len(table), -1)  # numpy copies records field by field
-    blanks = np.broadcast_to(rows[0], (last_row + last_row // 8 + 1 - len(rows), rows.shape[1]))
-    return np.concatenate([rows, blanks]).ravel().view(table.dtype)
-
-
-def _grown_pairs(pairs: Pairs, more: int) -> Pairs:
-    rows = _grown(pairs.rows, pairs.count[0] + more)
-    if rows is pairs.rows:
-        return pairs
-    grown = Pairs(rows, np.zeros(1 << len(rows).bit_length(), np.int32), pairs.count)
-    _file_pairs(grown, 1)
-    return grown
-
-
-@kernel
-def find_pair(pairs: Pairs, student: int, topic: int) -> int:
-    """The row for a student on a question or skill; 0 if they have not met."""
-    row = pairs.buckets[_bucket(pairs, student, topic)]
-    while row and (pairs.rows[row].student != student or pairs.rows[row].topic != topic):
-        row = pairs.rows[row].buckets_previous
-    return row
-
-
-@kernel
-def pair_of(pairs: Pairs, student: int, topic: int) -> Record:
-    return pairs.rows[find_pair(pairs, student, topic)]
-
-
-@kernel
-def add_pair(pairs: Pairs, student: int, topic: int) -> int:
-    pairs.count[0] += 1
-    row = pairs.count[0]
-    pairs.rows[row].student, pairs.rows[row].topic = student, topic
-    _file_pairs(pairs, row)
-    return row
-
-
-@kernel
-def _file_pairs(pairs: Pairs, first: int) -> None:
-    for row in range(first, pairs.count[0] + 1):
-        pair = pairs.rows[row]
-        bucket = _bucket(pairs, pair.student, pair.topic)
-        pair.buckets_previous, pairs.buckets[bucket] = pairs.buckets[bucket], row
-
-
-@kernel
-def _bucket(pairs: Pairs, student: int, topic: int) -> int:
-    # A topic's students get neighbouring buckets, as they are looked up together.
-    return (student + (topic * 2_654_435_761 >> 7)) & (len(pairs.buckets) - 1)
