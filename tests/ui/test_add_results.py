@@ -41,6 +41,11 @@ def test_one_click_saves_a_file_and_opens_its_class():
     assert "See first" in shown(app)
 
 
+def test_the_preview_keeps_the_questions_in_order_despite_gaps_and_retakes():
+    app = page_with(quiz="Pupil,Date,Q1,Q2,Q3\nAl,2026-03-02,1,,0\nAl,2026-03-09,1,0,1\n")
+    assert list(app.dataframe[0].value.columns) == ["Q1", "Q2", "Q3"]
+
+
 def test_files_go_to_the_class_that_has_their_pupils():
     theirs, other = saved_class("8B", QUIZ), saved_class("9C", OTHER_CLASS)
     app = page_with(other, ratio=QUIZ)

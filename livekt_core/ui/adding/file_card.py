@@ -149,9 +149,10 @@ def _preview(imported: Imported) -> None:
     answers = imported.answers
     students = answers["student"].unique()[:_PREVIEW_STUDENTS]
     shown = answers[answers["student"].isin(students)]
-    # Whoever skipped least shows where each question stood in the file.
-    firsts = shown.drop_duplicates(["student", "question"])
-    places = firsts.groupby("student").cumcount().groupby(firsts["question"], sort=False).max()
+    # The sitting with fewest gaps shows where each question stood in the file.
+    firsts = shown.drop_duplicates(["student", "time", "question"])
+    places = firsts.groupby(["student", "time"], dropna=False).cumcount()
+    places = places.groupby(firsts["question"], sort=False).max()
     questions = places.sort_values(kind="stable").index[:_PREVIEW_QUESTIONS]
     shown = shown[shown["question"].isin(questions)]
     shown = shown.groupby(["student", "question"]).head(_PREVIEW_ATTEMPTS)
