@@ -19,6 +19,9 @@ from livekt_core.importing.times import is_dated
 DETAILS = ("name", "email", "id", "section", "group")
 
 _NO_ID = ("-", "?", "n/a")
+_NAME_WORD = re.compile(r"[^\W\d_]{1,30}(?:[-'’][^\W\d_]{1,30}){0,2}")
+_NAME_WORDS = re.compile(rf"{_NAME_WORD.pattern}(?: {_NAME_WORD.pattern}){{0,2}}\.?")
+_HALF_A_NAME = words.NAME_HINT.keys() & {*words.FIRST_NAME, *words.LAST_NAME}
 _EMAIL = re.compile(r"[^@\s]{1,64}@[^@\s.]{1,64}(?:\.[^@\s.]{1,64}){1,8}")
 
 
@@ -81,25 +84,23 @@ def find_identity(table: Table, candidates: Sequence[Column], choices: Choices) 
         found = replace(found, names=[chosen["name"]])
     if not student and not found.telling:
         student = find(free, words.STAND_IN)
-    return _with_student(found, student) if student else found
+    found = _with_student(found, student) if student else found
+    if chosen.keys() & {"student", "name"}:
+        return found
+    return _with_whole_names(found, [one for one in own if _may_head_half_a_name(one, found)])
 
 
 def with_names_by_shape(identity: Identity, candidates: Sequence[Column]) -> Identity:
     """For headers in a language that we do not know: the first column that holds names."""
     free = [column for column in candidates if column not in identity.columns]
-    first = None if identity.names else next(filter(holds_names, free), None)
+    if identity.names:
+        beside = [one for one in free if abs(one.position - identity.names[0].position) == 1]
+        return _with_whole_names(identity, list(filter(holds_names, beside))[:1])
+    first = next(filter(holds_names, free), None)
     if first is None:
         return identity
-    # The next column holds the other half of each name if it adds few students, if any.
-    halves = [
-        column
-        for column in free
-        if column.position == first.position + 1
-        and holds_names(column)
-        and len(combinations(first.codes, column.codes)[1]) < 1.5 * len(first.exact_values)
-        and len(first.exact_values) < 2 * len(column.exact_values)
-    ]
-    return replace(identity, names=[first, *halves])
+    after = (one for one in free if one.position == first.position + 1 and holds_names(one))
+    return replace(identity, names=[first, *(one for one in after if _completes(first, one))])
 
 
 def has_one_name_each(ids: Column, names: Sequence[Column]) -> bool:
@@ -201,10 +202,50 @@ def _names(columns: Sequence[Column]) -> list[Column]:
     return [column for column in parts if column]
 
 
+def _may_head_half_a_name(column: Column, identity: Identity) -> bool:
+    """Like "Your surname" or "Last initial", or empty under a "Name" merged over two columns."""
+    if not column.header:
+        follows = any(column.position == name.position + 1 for name in identity.names)
+        is_remark = column.mostly(str.islower) or column.filled.mean() < 0.6
+        return follows and holds_names(column) and not is_remark
+    # Microsoft Forms numbers a question that repeats one of its own headers: "Nom2".
+    *before, last = [word.rstrip("0123456789") for word in column.words] or [""]
+    is_own = (last in words.NAME_HINT or last == "initial") and words.OWN.keys() >= set(before)
+    return is_own or not _HALF_A_NAME.isdisjoint(column.words)
+
+
+def _with_whole_names(identity: Identity, candidates: Sequence[Column]) -> Identity:
+    """Names of one word would make one pupil of two Anas, so add `candidates` that go with them."""
+    if len(identity.names) != 1 or not identity.names[0].mostly(_NAME_WORD.fullmatch):
+        return identity
+    [known] = identity.names
+    halves = [
+        column
+        for column in candidates
+        if column not in identity.columns
+        and column.header != known.header  # or it starts a second table
+        and column.mostly(_NAME_WORDS.fullmatch)
+        and _completes(known, column)
+    ]
+    names = [*halves, known] if known.stem in words.LAST_NAME else [known, *halves]
+    names.sort(key=lambda column: words.FIRST_NAME.keys().isdisjoint(column.words))
+    return replace(identity, names=names)
+
+
+def _completes(half: Column, other: Column) -> bool:
+    """The other half of each name varies about as much, and adds few students, if any."""
+    count = len(half.exact_values)
+    adds_few = len(combinations(half.codes, other.codes)[1]) <= 1.5 * count
+    return adds_few and count < 2 * len(other.exact_values)
+
+
 def _with_student(identity: Identity, student: Column) -> Identity:
     """A column headed just "Student" may hold addresses, ids or names."""
     if is_email(student) and all("@" in value for value in student.values if value):
         return replace(identity, email=student)
+    is_other_half = [name.stem in words.LAST_NAME for name in identity.names] == [True]
+    if is_other_half and student.mostly(lambda text: text.istitle() and text.isalpha()):
+        return replace(identity, names=[student, *identity.names])
     if identity.names or not student.mostly(_could_be_name):
         return replace(identity, id=identity.id or student)
     return replace(identity, names=[student])

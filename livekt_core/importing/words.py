@@ -39,36 +39,50 @@ STUDENT_ID = ranked(
     numéro_d_identification identifiant nom_d_utilisateur número_de_id nombre_de_usuario matrícula
     número_de_identificação nome_de_usuário codice_identificativo matricola leerlingnummer
     studentnummer gebruikersnaam 学籍番号 学生番号 生徒番号 IDナンバ ユーザ名 ユーザー名 学号 학번
+    IDナンバー numer_id número_id numéro_étudiant numer_indeksu
     """
 )
+# Canvas's own number for a student. Elsewhere, a bare "ID" may as well number the rows.
+BARE_ID = ranked("id identifiant identificador identificativo identyfikator")
 NAME = ranked(
     """
     full_name name names nickname display_name vollständiger_name name_vorname vor_und_nachname
     nom_complet nom_prénom nom_et_prénom prénom_nom prénom_et_nom nom nombre_completo
     nombre_y_apellidos apellidos_y_nombre apellidos_y_nombres nombre nome_completo nome_e_cognome
     cognome_e_nome nominativo nome naam volledige_naam namn navn nimi imię_i_nazwisko ad_soyad
-    фио 氏名 名前 生徒名 児童名 生徒氏名 なまえ 姓名 이름 성명
+    nazwisko_i_imię nama nama_lengkap фио 氏名 名前 生徒名 児童名 生徒氏名 なまえ 姓名 이름 성명
     """
     + " ".join(f"{who}_name {who}_s_name name_of_{who} naam_{who}" for who in STUDENT)
+    + " "
+    + " ".join(
+        f"{name_of}_{who}"
+        for name_of in ("nom_de_l", "nombre_del", "nome_do", "nome")
+        for who in STUDENT
+    )
 )
 FIRST_NAME = ranked("""
     first_name forename given_name first vorname prénom nombres primeiro_nome nome_próprio
-    voornaam roepnaam förnamn fornavn etunimi imię имя 名
+    voornaam roepnaam förnamn fornavn etunimi imię имя 名 student_first_name pupil_first_name
 """)
 LAST_NAME = ranked("""
     last_name surname family_name last nachname familienname nom_de_famille apellido apellidos
     sobrenome apelido cognome achternaam efternamn etternavn efternavn sukunimi nazwisko фамилия 姓
+    student_last_name pupil_last_name student_surname pupil_surname
 """)
 # In a question such as "What is your name?", these give a name away, unless it is someone else's.
 NAME_HINT = ranked("""
     name names surname vorname nachname nom prénom nombre apellidos apellido nome sobrenome
     cognome naam voornaam achternaam namn navn nimi imię nazwisko heißt llamas appelles chiami
-    氏名 名前 なまえ 姓名 이름
+    forename 氏名 名前 なまえ 姓名 이름
+""")
+# Before one of those, these leave it the pupil's own: "Preferred name", but not "Shape name".
+OWN = ranked("""
+    your student pupil preferred legal first last given family second dein ton votre tu su seu tuo
 """)
 SOMEONE_ELSE = ranked("""
     teacher tutor parent guardian school class grader quiz test file lehrer lehrkraft eltern
     schule professeur enseignant école profesor docente padre madre colegio professor escola
-    insegnante scuola leraar ouder problem question skill step assignment
+    insegnante scuola leraar ouder problem question skill step assignment partner team group
 """)
 ROW_NUMBER = ranked("""
     no nr n nº num number row seat lfd_nr nummer numéro número 番号 出席番号 序号 번호
@@ -101,15 +115,16 @@ QUESTION = ranked(
     + " "
     + " ".join(
         f"{what}_{link}{word}"
-        for what in ("id", "número", "nº")
+        for what in ("id", "número", "nº", "n")
         for link in ("", "de", "dela", "da")
         for word in QUESTION_WORD
     )
     + """
     qid q questions content_id id_of_submission_task fragennummer fragenummer vraagnummer
-    問題番号 質問番号
+    pro_id prob_id 問題番号 質問番号
     """
 )
+PART = ranked("part subpart sub_question teil teilaufgabe partie apartado parte onderdeel 小問")
 QUIZ = ranked("""
     quiz quiz_name quiz_id test test_name assessment assignment exam worksheet contest contest_id
     cuestionario examen prueba prova verifica toets テスト
@@ -133,9 +148,11 @@ SCORE = ranked("""
     score points mark marks grade points_earned earned marks_awarded score_percent percent
     percentage punkte punktzahl bewertung note puntos puntuación puntaje calificación nota pontos
     pontuação punti punteggio voto punten cijfer poäng poeng pisteet punkty баллы
-    得点 点数 スコア 評点 分数 점수
+    得点 点数 スコア 評点 分数 점수 erreichte_punkte points_obtenus puntos_obtenidos pontos_obtidos
+    behaalde_punten
 """)
-OUT_OF = ranked("""
+OUT_OF = ranked(
+    """
     out_of max maximum max_score max_points max_marks max_mark maximum_score maximum_points
     maximum_marks maximum_mark points_possible possible_points possible marks_available
     available_marks available full_marks marks_possible total_possible max_possible worth
@@ -144,7 +161,9 @@ OUT_OF = ranked("""
     note_maximale máximo máx puntos_posibles puntuación_máxima puntaje_máximo nota_máxima valor
     pontos_possíveis pontuação_máxima cotação massimo punteggio_massimo punti_max max_punten
     maximale_score maximumscore maxpoäng 配点 満点 满分 배점
-""")
+    """
+    + " ".join(f"{score}_max max_{score} maks_{score}" for score in SCORE)
+)
 RESPONSE = ranked("""
     answer response given_answer student_answer submitted_answer antwort réponse respuesta resposta
     risposta antwoord svar 回答 解答
@@ -175,7 +194,7 @@ ORDER = ranked("order_id run_id submission_id order")
 TOTAL = ranked("""
     total totals subtotal average avg overall summe gesamt gesamtpunktzahl gesamtpunkte
     durchschnitt gesamtdurchschnitt mittelwert moyenne totaux promedio totales totale totaal
-    gemiddelde totalt 合計 平均 計 総合 平均点 合計点 总分 합계 평균
+    gemiddelde totalt razem średnia итого 合計 平均 計 総合 平均点 合計点 总分 합계 평균
 """)
 # These do so only if the label holds nothing but them and filler: "Sum" is a name too.
 SUMMARY = ranked(
@@ -185,7 +204,7 @@ SUMMARY = ranked(
     minimum highest lowest stdev sd deviation rank result level richtig falsch fehler prozent
     schnitt ergebnis somme pourcentage réussite résultat suma media aciertos errores porcentaje
     resultado soma acertos percentagem porcentagem somma percentuale risultato som goed fout
-    procent resultaat 正答率 正答数 正解数 正解率 順位
+    procent resultaat summa 正答率 正答数 正解数 正解率 順位
 """
 )
 FILLER = ranked("""
@@ -205,9 +224,10 @@ NOT_A_QUESTION = ranked("""
 
 _PART = r"\d{1,3}(?:[.\-_ ]?(?:\d{1,2}|[a-z]{1,3}|\(\w{1,3}\))){0,2}[.):]?"
 _NAMED_LABEL = re.compile(
-    rf"(?:q|qu|qn|ex|{'|'.join(QUESTION_WORD)})[.\-_ #]{{0,3}}{_PART}(?:[ :\-–].*)?|第?\d+問"
+    rf"(?:q|qu|qn|ex|{'|'.join(QUESTION_WORD)})[.\-_ #]{{0,3}}{_PART}(?:[ :\-–].*)?|第?\d+[問题題]"
 )
-_SHORT_LABEL = re.compile(rf"(?:[a-z]|nr|no|aufg)?[.\-_ #]{{0,2}}{_PART}|\(\d{{1,3}}\)")
+_ABBREVIATED = "[a-z]|nr|no|aufg|exo|ej|preg|es|vr|opg|uppg|zad"
+_SHORT_LABEL = re.compile(rf"(?:{_ABBREVIATED})?[.\-_ #]{{0,2}}{_PART}|\(\d{{1,3}}\)")
 
 
 def is_named_label(text: str) -> bool:

@@ -12,7 +12,7 @@ from livekt_core.importing.choices import Choices
 from livekt_core.importing.imported import Imported
 from livekt_core.importing.layouts.sittings import awarded, besides
 from livekt_core.importing.people import find_identity, with_names_by_shape
-from livekt_core.importing.table import Table
+from livekt_core.importing.table import Table, find
 from livekt_core.importing.times import no_times
 
 _ASSIGNMENT = re.compile(r" \((\d+)\)$")
@@ -21,7 +21,7 @@ _GENERATED_LOGIN = re.compile(r"[0-9a-f]{40}")
 
 def read(table: Table, choices: Choices) -> Imported | None:
     numbered = {one: found[1] for one in table.columns if (found := _ASSIGNMENT.search(one.header))}
-    assignments, ids = list(numbered), table.headed("id")
+    assignments, ids = list(numbered), find(table.columns, words.BARE_ID)
     # In a teacher's own "Q1 (5), Q2 (5)", the numbers are maxima.
     if not ids or not numbered or len(set(numbered.values())) < len(numbered):
         return None
@@ -36,7 +36,7 @@ def read(table: Table, choices: Choices) -> Imported | None:
     about = besides(table, assignments)
     identity = with_names_by_shape(find_identity(table, about, choices), about)
     if "student" not in choices.columns:
-        identity = replace(identity, id=table.headed("id"))
+        identity = replace(identity, id=table.same([ids])[0])
     questions = [
         Question(column.header, column, awarded(column, maximum))
         for column, maximum in zip(table.same(assignments), maxima, strict=True)

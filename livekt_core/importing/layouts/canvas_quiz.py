@@ -4,13 +4,14 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
+from livekt_core.importing import words
 from livekt_core.importing.assembly import Question, from_columns
 from livekt_core.importing.cells import number
 from livekt_core.importing.choices import Choices
 from livekt_core.importing.imported import Imported
 from livekt_core.importing.layouts.sittings import awarded, besides, sitting_times
 from livekt_core.importing.people import find_identity, with_names_by_shape
-from livekt_core.importing.table import Table
+from livekt_core.importing.table import Table, find
 
 _QUESTION = re.compile(r"\d{2,}:(?: |$)")
 # pandas renames a second "1.0" to "1.0.1".
@@ -24,7 +25,7 @@ def read(table: Table, choices: Choices) -> Imported | None:
     about = besides(table, [column for pair in pairs for column in pair])
     identity = with_names_by_shape(find_identity(table, about, choices), about)
     if "student" not in choices.columns:
-        identity = replace(identity, id=table.headed("id") or identity.id)
+        identity = replace(identity, id=find(about, words.BARE_ID) or identity.id)
     questions = [
         Question(response.header, points, awarded(points, _maximum(points.header), response))
         for response, points in pairs
