@@ -30,17 +30,17 @@ RIGHT = (
     _TICKS
     | _CIRCLES
     | _symbols("""
-    🟢 🟩 😊 🙂 ☺ y yes true correct right ok pass passed tick complete success ja richtig
+    🟢 🟩 😊 🙂 ☺ y yes true correct right ok pass passed tick complete success achieved ja richtig
     korrekt wahr oui vrai juste correcte réussi sí correcto correcta verdadero bien acierto
     sim certo certa correto correta verdadeiro vero giusto corretto corretta esatto goed
     juist waar rätt tak да верно 正 正解 はい 对 正确
 """)
 )
 WRONG = _CROSSES | _symbols("""
-    👎 🔴 🟥 🙁 ☹ n no false incorrect wrong fail failed cross incomplete hint nein falsch non
-    faux incorrecte incorrecto incorrecta falso mal fallo não errado errada incorreto
-    incorreta sbagliato sbagliata errato errata nee fout onjuist onwaar nej fel nie нет
-    неверно 誤 不正解 いいえ 错 错误
+    👎 🔴 🟥 🙁 ☹ n no false incorrect wrong fail failed cross incomplete not_achieved hint nein
+    falsch non faux incorrecte incorrecto incorrecta falso mal fallo não errado errada
+    incorreto incorreta sbagliato sbagliata errato errata nee fout onjuist onwaar nej fel
+    nie нет неверно 誤 不正解 いいえ 错 错误
 """)
 _HALF = _symbols("""
     ½ △ ▲ ◐ ~ (✓) 🟡 🟨 half partial partly partially_correct teilweise partiel parcial
@@ -52,7 +52,7 @@ _NO_ANSWER = {""} | _symbols("""
     did_not_attempt not_taken
     not_answered no_answer unanswered not_graded not_yet_graded requires_grading krank fehlt
     abwesend entschuldigt k.a absente disp nr nn ne ausente aus falta faltou np n/d assente
-    ass afwezig afw ziek n.v.t 欠 欠席 休 未 未回答
+    ass afwezig afw ziek n.v.t nb н 欠 欠席 休 未 未回答 缺考
 """)
 OPTIONS = frozenset("abcde")
 # Letters and signs that mean right or wrong only beside each other: "f" is faux, falsch or fail.

@@ -335,3 +335,24 @@ def test_a_dataframe_with_names_as_its_index():
 
 def test_the_template_reads_as_it_looks():
     assert scores(template_csv()) == {"First pupil": [1, 0, 1], "Second pupil": [0, 0.5]}
+
+
+@pytest.mark.parametrize(
+    "foot", ["Lösungsquote,,67%,33%", "Ø,,0.67,0.33", "How many,,2,1", "Average,7B,0.67,0.33"]
+)
+def test_a_summary_under_ticks_is_no_pupil(foot):
+    grid = f"Name,Class,Q1,Q2\nAna,7B,✓,✗\nBo,7B,✓,✓\nCy,7B,✗,✗\n{foot}"
+    assert scores(grid) == {"Ana": [1, 0], "Bo": [1, 1], "Cy": [0, 0]}
+
+
+def test_the_last_pupil_may_have_percentages_where_others_do():
+    assert scores("Name,Q1,Q2\nAna,1,0\nBo,1,50%\nCy,50%,75%")["Cy"] == [0.5, 0.75]
+
+
+def test_a_column_of_maxima_is_no_question():
+    assert scores("Name,Area,Ratio,Out of\nAna,1,0,2\nBo,1,1,2") == {"Ana": [1, 0], "Bo": [1, 1]}
+
+
+def test_abbreviated_question_numbers_and_a_maximum_named_last():
+    grid = "Alunno;Es. 1;Es. 2;Gruppo sportivo\nPunteggio max;2;4;\nAna;2;1;no\nBo;1;4;sì"
+    assert scores(grid) == {"Ana": [1, 0.25], "Bo": [0.5, 1]}

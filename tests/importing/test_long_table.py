@@ -187,3 +187,19 @@ def test_open_files_may_be_text_and_are_read_from_the_start():
 def test_sources_that_hold_no_log(source, cause):
     with pytest.raises(LogError, match=cause):
         read_log(source)
+
+
+def test_a_zero_beside_an_empty_response_is_no_answer():
+    table = "student,question,answer,correct\na,Q1,7,1\na,Q2,5,0\na,Q3,,0\nb,Q1,6,0"
+    assert scores(table) == {"a": [1, 0], "b": [0]}
+    # Where a right answer has no response either, the responses were not always kept.
+    assert scores(table + "\nb,Q3,,1") == {"a": [1, 0, 0], "b": [0, 1]}
+
+
+@pytest.mark.parametrize(
+    ("rows", "questions"), [("1,a\n1,b\n2,", ["1 a", "1 b", "2"]), ("1,A\n2,B", ["1", "2"])]
+)
+def test_a_part_counts_where_it_divides_a_question(rows, questions):
+    lines = (f"Ana,{row},1" for row in rows.splitlines())
+    imported = read("\n".join(["student,question,part,correct", *lines]))
+    assert imported.answers["question"].tolist() == questions

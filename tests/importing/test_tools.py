@@ -214,3 +214,34 @@ def test_an_unknown_verdict_is_asked_about():
     text = "user,problem,status\nana,A,AC\nana,B,WA\nana,B,TLE\nana,C,Frozen\nana,C,Pending"
     assert refusal(text).choice == "right"
     assert scores(text, right=["AC"]) == {"ana": [1, 0, 0, 0]}
+
+
+def test_verdicts_in_a_judges_own_words():
+    assert scores("""
+        Author,Pro.ID,Judge Status
+        u,1,Accepted
+        u,2,Possible runtime error
+        u,3,Segmentation Fault
+        u,4,Judge Error
+        u,5,Pending Judgement
+    """) == {"u": [1, 0, 0]}
+
+
+@pytest.mark.parametrize("outcome", ["First Attempt", "Outcome"])
+def test_datashop_with_quoted_steps_and_joined_skills(outcome):
+    rows = [
+        ["Anon Student Id", "Problem Name", "Step Name", outcome, "KC (Default)"],
+        ["s1", "P", 'x="3"', "correct", "a~~b"],
+        ["s2", "P", 'x="3"', "hint", "a~~b"],
+        ["s2", "P", "y", "hint", "a"],
+    ]
+    answers = read_file(as_csv(rows, delimiter="\t")).answers
+    assert answers["question"].tolist() == ['P: x="3"', 'P: x="3"', "P: y"]
+
+
+def test_canvas_gradebook_with_its_id_header_translated():
+    assert scores("""
+        Étudiant;Identifiant;ID de connexion SIS;Aires (8801)
+        Points possibles;;;2,00
+        Ruiz, Ana;51;aruiz;1,00
+    """) == {"51": [0.5]}

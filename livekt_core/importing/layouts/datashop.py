@@ -15,13 +15,13 @@ _TRIVIAL_MODELS = ("kcsinglekc", "kcuniquestep")
 
 def read(table: Table, choices: Choices) -> Imported | None:
     user, problem, step = map(table.headed, ("anonstudentid", "problemname", "stepname"))
-    outcome = table.headed("firstattempt", "correctfirstattempt")
+    outcome = table.headed("firstattempt", "correctfirstattempt", "outcome")
     if not (user and problem and step and outcome):
         return None
     models = [one for one in table.columns if one.words[:1] == ["kc"] and one.sample]
     models = [column for column in models if column.key not in _TRIVIAL_MODELS]
     model = table.headed("kcdefault") or next(iter(models), None)
-    clock = table.headed("firsttransactiontime", "stepstarttime", "stependtime")
+    clock = table.headed("firsttransactiontime", "stepstarttime", "stependtime", "time")
 
     student, students = identify(Identity(id=user))
     question = joined([problem, step], ": ")

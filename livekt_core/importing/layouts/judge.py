@@ -20,8 +20,9 @@ _REJECTED = words.ranked("""
     idleness_limit_exceeded compile_error compilation_error presentation_error time_limit
     memory_limit output_limit run_error compiler_error no_output partially_accepted partial_result
     security_violated restricted_function challenged hacked rejected wa tle mle ole re rte ce pe
+    qle ile nzec
 """)
-_ALSO_WRONG = words.ranked("partial wrong incorrect")
+_ALSO_WRONG = words.ranked("partial partially_correct wrong incorrect")
 _UNJUDGED = words.ranked("""
     waiting compiling running running_judging judging testing pending queued queuing in_queue
     submitted skipped pending_rejudge rejudging system_error internal_error validator_error
@@ -29,6 +30,12 @@ _UNJUDGED = words.ranked("""
 """)
 _KNOWN = _ACCEPTED | _REJECTED | _UNJUDGED
 _TELLING = {*_REJECTED, "accepted", "ac"}  # "OK" and "Correct" turn up in any table
+# Each judge words its verdicts in its own way. The first of these that fits says which is meant.
+_WORDINGS = {
+    "systemerror": re.compile("(?:system|internal|server|judg|checker).*(?:error|fail)"),
+    "pending": re.compile("pending|waiting|queue|^running"),
+    "rejected": re.compile("wrong.|error|exceed|fault$|nonzero|timeout|timedout"),
+}
 _DETAIL = re.compile(r" on (pre)?test \d+| ?\(.*", re.IGNORECASE)
 
 
@@ -45,21 +52,25 @@ def _verdict(text: str) -> str:
     return words.key(_DETAIL.sub("", text[:100]))
 
 
+def _usual_wording(verdict: str) -> str:
+    return next((usual for usual, wording in _WORDINGS.items() if wording.search(verdict)), verdict)
+
+
 def _holds_verdicts(column: Column) -> bool:
     if words.is_person(column.key) or column.key in words.QUESTION or column.key in words.SKILL:
         return False
     verdicts = list(map(_verdict, column.sample[:12]))
     telling = column.key == "verdict" or any(one in _TELLING for one in verdicts)
-    return telling and 2 * sum(verdict in _KNOWN for verdict in verdicts) > len(verdicts)
+    return telling and 2 * sum(_usual_wording(one) in _KNOWN for one in verdicts) > len(verdicts)
 
 
 def _scores(choices: Choices, column: Column) -> np.ndarray:
     def score(text: str) -> float:
-        verdict = _verdict(text)
+        verdict = _usual_wording(_verdict(text))
         if verdict in _UNJUDGED or is_no_answer(text):
             return math.nan
         if choices.right:
-            return verdict in map(_verdict, choices.right)
+            return _verdict(text) in map(_verdict, choices.right)
         if verdict in _ACCEPTED or verdict in _REJECTED or verdict in _ALSO_WRONG:
             return verdict in _ACCEPTED
         cause = f"Row {column.first_row_with(text)} has the unknown verdict {quoted([text])}"

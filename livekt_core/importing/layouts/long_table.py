@@ -13,6 +13,7 @@ from livekt_core.importing.choices import Choices
 from livekt_core.importing.imported import Imported
 from livekt_core.importing.labels import Labels
 from livekt_core.importing.layouts.clock import read_clock
+from livekt_core.importing.layouts.sittings import unless_skipped
 from livekt_core.importing.people import (
     Identity,
     find_identity,
@@ -80,6 +81,8 @@ def read_columns(
     score = scores(found["correct"]) if scores else _scores(table, found, question, choices)
     if choices.blanks == "wrong":
         score = marks.blanks_as_wrong(found["correct"], score)
+    elif response := _responses(table, score):
+        score = unless_skipped(score, response)
     free = [one for one in table.columns if one not in (*found.values(), *identity.columns)]
     time, sequence = read_clock(table, free, student, choices)
     answers = Answers(student, question, skill, score, time)
@@ -103,6 +106,15 @@ def outcomes(column: Column, choices: Choices, is_pybkt: bool = False) -> np.nda
     if choices.blanks is None and column.mostly(marks.is_tick):
         marks.check_blanks({column: scores})
     return np.where(scores == -1, math.nan, scores)
+
+
+def _responses(table: Table, score: np.ndarray) -> Column | None:
+    """The pupils' own answers, if they were kept for right and wrong ones alike."""
+    if response := find(table.columns, words.RESPONSE):
+        right, wrong = response.filled[score > 0], response.filled[score <= 0]
+        if right.size and right.all() and 2 * wrong.sum() > wrong.size:
+            return response
+    return None
 
 
 def _outcome_column(table: Table) -> Column | None:
@@ -138,13 +150,21 @@ def _identity(table: Table, roles: Roles, choices: Choices) -> Identity:
 
 
 def _questions(table: Table, column: Column) -> Labels:
-    """Where a table holds several quizzes, "Q1" alone would not say which question."""
-    quiz = find(table.columns, words.QUIZ)
-    if quiz and column.mostly(lambda text: len(text) == 1 or words.is_label(text)):
-        both = joined([quiz, column], ": ")
-        texts = np.where(column.filled, both.texts, "")
-        return Labels.of(Column(column.position, column.header, texts, column.rows))
-    return Labels.of(column)
+    """Where a table holds several quizzes or parts, "Q1" alone would not say which question."""
+    quiz, part = find(table.columns, words.QUIZ), find(table.columns, words.PART)
+    is_numbered = column.mostly(lambda text: len(text) == 1 or words.is_label(text))
+    whole = joined([quiz, column], ": ") if quiz and is_numbered else column
+    # A "Part" that divides no question is a part of the paper.
+    if (
+        part
+        and is_numbered
+        and len(combinations(whole.codes, part.codes)[1]) > len(whole.exact_values)
+    ):
+        whole = joined([whole, part], " ")
+    if whole is column:
+        return Labels.of(column)
+    texts = np.where(column.filled, whole.texts, "")
+    return Labels.of(Column(column.position, column.header, texts, column.rows))
 
 
 def _scores(

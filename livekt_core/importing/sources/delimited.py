@@ -9,6 +9,7 @@ from livekt_core.importing import limits
 from livekt_core.importing.sources.sheet import Sheet
 
 _SEPARATORS = [",", ";", "\t", "|"]
+_NOT_QUOTES = str.maketrans("'~", "  ")
 _SAMPLE_CHARACTERS = 20_000
 
 
@@ -30,7 +31,8 @@ def read_delimited(content: bytes) -> Sheet:
     text = io.TextIOWrapper(io.BytesIO(content), encoding, newline="")
     try:
         lines = text.read(_SAMPLE_CHARACTERS).replace("\0", "").splitlines(keepends=True)
-        sample = "".join(line for line in lines if not line.isspace())
+        # The detector would take these for quotation marks too, and it gives up on a tie.
+        sample = "".join(line for line in lines if not line.isspace()).translate(_NOT_QUOTES)
         dialect = clevercsv.Detector().detect(sample, delimiters=_SEPARATORS) if sample else None
         separator = (dialect and dialect.delimiter) or ","
         limits.check(content.count(separator.encode()), limits.MAX_CELLS, "cells")

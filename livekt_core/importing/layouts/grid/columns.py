@@ -14,7 +14,9 @@ from livekt_core.importing.table import Column, Table
 _OTHER_THINGS = words.NOT_A_QUESTION | words.ROLE | words.ROW_NUMBER | words.CLOCK | words.DATE
 _MARK = words.ranked("mark score points correct result")
 _REMARK = words.ranked("total subtotal comment comments feedback notes")
-_ALSO_TOPICS = words.ranked("mean median mode average percent percentage sum rate time number data")
+_ALSO_TOPICS = words.ranked("""
+    mean median mode average maximum percent percentage sum rate time number data
+""")
 
 
 def question_columns(
@@ -68,7 +70,7 @@ def _without_companions(columns: Sequence[Column]) -> list[Column]:
 
 def _may_be_question(column: Column, has_meanings: bool) -> bool:
     label = label_of(column.header)
-    if words.is_summary(label) or column.key in _OTHER_THINGS:
+    if words.is_summary(label) or column.key in _OTHER_THINGS or column.key in words.OUT_OF:
         # "Mean" and "Total internal reflection" are topics too.
         is_topic = words.key(label) in _ALSO_TOPICS or len(label.split()) > 2
         return is_topic and is_right_or_wrong(column)

@@ -89,15 +89,15 @@ class _Body:
     """The rows below the header. A row's label proposes its kind; its place and cells decide."""
 
     def __init__(self, identity: Identity, columns: Sequence[Column]) -> None:
-        self.rows = columns[0].rows
+        self.columns, self.rows = columns, columns[0].rows
         self.cells = np.column_stack([column.texts for column in columns])
         self.numbers = np.column_stack([column.map(number) for column in columns])
         beside = zip(*(column.texts for column in identity.columns), strict=True)
-        details = [list(filter(None, texts)) for texts in beside]
-        self.labels = [texts[0] if texts else "" for texts in details]
+        self.details = [list(filter(None, texts)) for texts in beside]
+        self.labels = [texts[0] if texts else "" for texts in self.details]
         kinds = {label: _kind_by_label(label) for label in set(self.labels)}
         # A name with an id or a class beside it is a student, even if the name is Max.
-        self.is_described = [len(texts) > 1 for texts in details]
+        self.is_described = [len(texts) > 1 for texts in self.details]
         self.proposed = [
             Kind.STUDENT if described and kinds[label] is not Kind.HEADER else kinds[label]
             for label, described in zip(self.labels, self.is_described, strict=True)
@@ -110,10 +110,12 @@ class _Body:
         texts = list(filter(None, self.cells[row]))
         if kind is Kind.STUDENT:
             if self.is_described[row]:
-                return kind
+                is_summary = self._sums_up(row) and any(map(words.is_summary, self.details[row]))
+                return Kind.SUMMARY if is_summary else kind
             if not texts and (_SENTENCE.search(label[:200]) or row >= self._footnotes_from):
                 return Kind.REMARK
-            return Kind.SUMMARY if self._sums_up(row) or row in self._range_rows else kind
+            is_summary = self._sums_up(row) or row in self._range_rows or row in self._rate_rows
+            return Kind.SUMMARY if is_summary else kind
         if kind is Kind.MAXIMA and row in self._range_rows:
             return Kind.SUMMARY
         if kind is Kind.MAXIMA and label.casefold() == "max" and not self._max_is_no_name(row):
@@ -157,11 +159,24 @@ class _Body:
         pairs = [(low, high) for low in lowest for high in highest if abs(low - high) == 1]
         return {row for pair in pairs if min(pair) > 0 for row in pair}
 
+    @cached_property
+    def _rate_rows(self) -> set[int]:
+        """Rows of percentages at the foot, under pupils who are marked in another way."""
+        is_rate = np.column_stack([one.test(lambda text: "%" in text) for one in self.columns])
+        filled = (self.cells != "").sum(axis=1)
+        marked = [int(row) for row in self.students if filled[row]]
+        rates: set[int] = set()
+        while marked and is_rate[marked[-1]].sum() > max(1, filled[marked[-1]] / 2):
+            rates.add(marked.pop())
+        is_usual = is_rate[marked].any(axis=0).mean() >= 0.5  # and not only as a total
+        return rates if len(marked) > len(rates) and not is_usual else set()
+
     def _sums_up(self, row: int) -> bool:
         """Whether `row` holds the sums or the means of the rows above, whatever it is called."""
         if row < self.students[-2:][0]:
             return False
-        above, own = self.numbers[self.students[self.students < row]], self.numbers[row]
+        values = np.column_stack([column.map(marks.face_value) for column in self.columns])
+        above, own = values[self.students[self.students < row]], self.numbers[row]
         given = ~np.isnan(own) & (~np.isnan(above)).any(axis=0)
         above, own = above[:, given], own[given]
         # A student may match the averages by chance, but not with a mark that nobody else has.
