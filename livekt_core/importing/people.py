@@ -87,7 +87,7 @@ def find_identity(table: Table, candidates: Sequence[Column], choices: Choices) 
     found = _with_student(found, student) if student else found
     if chosen.keys() & {"student", "name"}:
         return found
-    return _with_whole_names(found, [one for one in own if _may_head_half_a_name(one, found)])
+    return with_whole_names(found, [one for one in own if _may_head_half_a_name(one, found)])
 
 
 def with_names_by_shape(identity: Identity, candidates: Sequence[Column]) -> Identity:
@@ -95,7 +95,7 @@ def with_names_by_shape(identity: Identity, candidates: Sequence[Column]) -> Ide
     free = [column for column in candidates if column not in identity.columns]
     if identity.names:
         beside = [one for one in free if abs(one.position - identity.names[0].position) == 1]
-        return _with_whole_names(identity, list(filter(holds_names, beside))[:1])
+        return with_whole_names(identity, list(filter(holds_names, beside))[:1])
     first = next(filter(holds_names, free), None)
     if first is None:
         return identity
@@ -214,7 +214,7 @@ def _may_head_half_a_name(column: Column, identity: Identity) -> bool:
     return is_own or not _HALF_A_NAME.isdisjoint(column.words)
 
 
-def _with_whole_names(identity: Identity, candidates: Sequence[Column]) -> Identity:
+def with_whole_names(identity: Identity, candidates: Sequence[Column]) -> Identity:
     """Names of one word would make one pupil of two Anas, so add `candidates` that go with them."""
     if len(identity.names) != 1 or not identity.names[0].mostly(_NAME_WORD.fullmatch):
         return identity

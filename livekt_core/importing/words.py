@@ -216,6 +216,7 @@ NOT_A_QUESTION = ranked("""
     comment comments notes remark remarks feedback gender sex age dob date_of_birth birthday year
     year_group attendance present absent late sen send eal ell iep pp fsm pupil_premium target
     predicted pass passed pass_fail status state attempt duration time_taken teacher version house
+    calculator consent
     email email_address kommentar bemerkung bemerkungen geschlecht alter anwesend bestanden
     commentaire commentaires remarque remarques appréciation sexe présent comentario comentarios
     observaciones sexo edad asistencia aprobado observações idade commento commenti sesso età

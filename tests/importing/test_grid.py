@@ -356,3 +356,10 @@ def test_a_column_of_maxima_is_no_question():
 def test_abbreviated_question_numbers_and_a_maximum_named_last():
     grid = "Alunno;Es. 1;Es. 2;Gruppo sportivo\nPunteggio max;2;4;\nAna;2;1;no\nBo;1;4;sì"
     assert scores(grid) == {"Ana": [1, 0.25], "Bo": [0.5, 1]}
+
+
+def test_a_checklist_beside_or_below_the_marks_is_left_out():
+    columns = read("Name,Q1,Q2,Homework in?,Calculator\nAna,Y,N,Y,Y\nBo,N,N,N,Y")
+    assert set(columns.answers["question"]) == {"Q1", "Q2"}
+    assert set(scores("Name,Q1,Q2\nAna,1,0\nBo,0,0\nReteach?,N,Y")) == {"Ana", "Bo"}
+    assert set(scores("Name,Q1,Q2\nAna,1,0\nBo,0,0\nSam?,1,0")) == {"Ana", "Bo", "Sam?"}

@@ -53,3 +53,13 @@ def test_canvas_namesakes_go_by_its_id(header):
         Ana Ruiz,52,b,0.0
     """)
     assert imported.students.index.tolist() == ["51", "52"]
+
+
+def test_moodle_finds_both_halves_of_a_name_wherever_they_stand():
+    text = """
+        Όνομα,Βαθμός/2.00,Ε. 1 /1.00,Κατάσταση,Ε. 2 /1.00,Επώνυμο
+        Ana,2.00,1.00,Ολοκληρωμένο,1.00,Ruiz
+        Bo,1.00,0.00,Ολοκληρωμένο,1.00,Vos
+        Ana,0.00,0.00,Ολοκληρωμένο,0.00,Lenz
+    """
+    assert set(scores(text)) == {"Ana Ruiz", "Bo Vos", "Ana Lenz"}

@@ -12,7 +12,12 @@ from livekt_core.importing.choices import Choices
 from livekt_core.importing.dates import has_clock
 from livekt_core.importing.imported import Imported
 from livekt_core.importing.layouts.sittings import awarded, besides, sitting_times
-from livekt_core.importing.people import find_identity, with_names_by_shape
+from livekt_core.importing.people import (
+    find_identity,
+    holds_names,
+    with_names_by_shape,
+    with_whole_names,
+)
 from livekt_core.importing.table import SUMS_UP, Table
 from livekt_core.importing.times import is_dated
 
@@ -46,6 +51,7 @@ def read(table: Table, choices: Choices) -> Imported | None:
     table = table.without(is_average, SUMS_UP)
     about = besides(table, [*grades, *marked])
     identity = with_names_by_shape(find_identity(table, about, choices), about)
+    identity = with_whole_names(identity, list(filter(holds_names, about)))
     questions = [
         Question(f"Q{header[1]}", column, awarded(column, number(header[2])))
         for column in table.columns

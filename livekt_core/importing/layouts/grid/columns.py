@@ -103,6 +103,8 @@ def _joins(column: Column, labelled: Sequence[Column], notes: Notes) -> bool:
     """Whether a column like "Bonus" is one more question, marked like "Q1" to "Q5" before it."""
     if _is_noted(column, notes):
         return True
+    if column.header.endswith("?") and len(column.words) < 4:
+        return False  # a checklist, such as "Homework in?"
     is_placed = labelled[0].position < column.position and (
         bool(column.header) or column.position < labelled[-1].position
     )

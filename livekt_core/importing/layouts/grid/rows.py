@@ -114,6 +114,8 @@ class _Body:
                 return Kind.SUMMARY if is_summary else kind
             if not texts and (_SENTENCE.search(label[:200]) or row >= self._footnotes_from):
                 return Kind.REMARK
+            if label.endswith("?") and row == self.students[-1] and self._is_marked_apart(row):
+                return Kind.REMARK
             is_summary = self._sums_up(row) or row in self._range_rows or row in self._rate_rows
             return Kind.SUMMARY if is_summary else kind
         if kind is Kind.MAXIMA and row in self._range_rows:
@@ -130,6 +132,11 @@ class _Body:
 
     def _is_on_top(self, row: int) -> bool:
         return not self.students.size or row < self.students[0]
+
+    def _is_marked_apart(self, row: int) -> bool:
+        """Like a "Reteach?" row of Y and N under pupils who have 1 and 0."""
+        others = set(self.cells[self.students[self.students != row]].flat)
+        return others.isdisjoint(filter(None, self.cells[row]))
 
     def _bounds_marks(self, row: int) -> bool:
         given = self.numbers[row][self.cells[row] != ""]
