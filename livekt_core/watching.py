@@ -10,6 +10,7 @@ from pathlib import Path
 
 from livekt_core.errors import LogError
 from livekt_core.importing import Imported, read_file
+from livekt_core.importing.limits import MAX_FILE_BYTES
 from livekt_core.importing.merging import merge
 from livekt_core.importing.merging.names import copies_last
 from livekt_core.log import Log
@@ -21,7 +22,6 @@ STALL_SECONDS = 30  # how long to wait for the end of a line from a writer that 
 _TEXT_SUFFIXES = {".csv", ".tsv", ".txt"}
 _WORKBOOK_SUFFIXES = {".xlsx", ".xlsm", ".xls", ".ods"}
 _WHOLE_LINES = re.compile(rb".*[\r\n]\x00?", re.DOTALL)  # the zero ends a newline in UTF-16
-_LARGEST_FILE = 100 * 2**20
 
 
 @dataclass(frozen=True)
@@ -124,7 +124,7 @@ class _WatchedFile:
             self.problem = f"{self.path.name} cannot be opened: {error.strerror}."
 
     def _read(self, size: int, settled: bool, finished: bool) -> None:
-        if size > _LARGEST_FILE:
+        if size > MAX_FILE_BYTES:
             self.problem = f"{self.path.name} is over 100 MB. Start a new file."
             return
         data = self.path.read_bytes()

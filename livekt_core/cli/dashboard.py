@@ -6,6 +6,7 @@ from pathlib import Path
 
 from livekt_core.errors import LiveKTError
 from livekt_core.paths import APP_ROOT
+from livekt_core.watching import WATCH_VARIABLE
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,7 +33,7 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.watch:
         if not arguments.watch.exists():
             raise LiveKTError(f"There is no file or folder at {arguments.watch}. Check the path.")
-        os.environ["LIVEKT_WATCH"] = str(arguments.watch.resolve())
+        os.environ[WATCH_VARIABLE] = str(arguments.watch.resolve())
     os.environ[OPEN_BROWSER_VARIABLE] = "" if arguments.no_browser else "1"
 
     # Flags outrank any Streamlit settings that the user has for other apps.
