@@ -4,7 +4,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 SKILL_SEPARATOR = "~~"
 MAX_ANSWERS = 2_000_000
@@ -14,6 +16,11 @@ ROSTER_COLUMNS = ["name", "email", "section", "group"]
 def split_skills(skill: str) -> list[str]:
     """The distinct skills in one `skill` cell; none where it is empty."""
     return list(dict.fromkeys(filter(None, map(str.strip, skill.split(SKILL_SEPARATOR)))))
+
+
+def is_mistake(answers: pd.DataFrame) -> NDArray[np.bool_]:
+    """Which answers were wrong and say how. Compare their responses in lower case."""
+    return np.asarray(answers["response"].array != "") & (answers["correct"].to_numpy() == 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,12 +34,17 @@ class Log:
     - `correct`: 1 or 0
     - `time`: without a time zone; NaT where unknown
     - `score`: the share of full marks behind `correct`
+    - `response`: what the student chose or typed; empty where unknown
 
     `enrolled` holds whatever else is known about students, indexed by id. Read it through `roster`.
     """
 
     answers: pd.DataFrame
     enrolled: pd.DataFrame | None = field(default=None, repr=False)
+
+    def __post_init__(self) -> None:
+        if "response" not in self.answers:
+            object.__setattr__(self, "answers", self.answers.assign(response=""))
 
     @cached_property
     def roster(self) -> pd.DataFrame:
@@ -49,6 +61,11 @@ class Log:
     def first(self, count: int) -> Self:
         """The class as it stood after `count` answers."""
         return replace(self, answers=self.answers.iloc[:count])
+
+    def hiding(self, rows: NDArray[np.intp]) -> Self:
+        """The class as if the answers in these rows had never been given."""
+        kept = np.delete(np.arange(len(self.answers)), rows)
+        return replace(self, answers=self.answers.iloc[kept].reset_index(drop=True))
 
     def without(self, student: str) -> Self:
         """The class as if `student` had never been in it."""

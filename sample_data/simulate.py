@@ -150,7 +150,20 @@ def quiz(size: int = 26, seed: int = 2) -> pd.DataFrame:
             time += timedelta(seconds=rng.uniform(30, 110))
             right = rng.random() < pupil.chance(skill, difficulty)
             rows.append(pupil.answer(f"Q{number}", skill, right, time))
-    return in_time_order(rows)
+    answers = in_time_order(rows)
+    return answers.assign(response=options_chosen(answers, rng))
+
+
+def options_chosen(answers: pd.DataFrame, rng: np.random.Generator) -> list[str]:
+    """Each pupil has one of three habits, and each wrong option tempts those who have one."""
+    habit = {student: rng.integers(3) for student in answers["student"].unique()}
+    options = {one: rng.permutation(list("ABCD")) for one in answers["question"].unique()}
+    chosen = []
+    for student, question, right in answers[["student", "question", "correct"]].to_numpy():
+        key, *wrong = options[question]
+        tempting = habit[student] if rng.random() < 0.7 else rng.integers(3)
+        chosen.append(key if right else wrong[tempting])
+    return chosen
 
 
 def contest(size: int = 40, seed: int = 3) -> pd.DataFrame:

@@ -32,6 +32,7 @@ class Answers:
     skill: Labels
     score: np.ndarray
     time: np.ndarray
+    response: Labels | None = None
 
     def as_one(self, attempts: np.ndarray) -> tuple["Answers", np.ndarray]:
         """Gather the skills of rows that are one attempt. Also marks all but the first of them."""
@@ -174,6 +175,7 @@ def _imported(
         "skill": answers.skill.take(order),
         "time": answers.time[order],
         "score": answers.score[order].clip(0, 1),
+        "response": (answers.response or Labels.blank(len(answers.score))).take(order),
     }
     frame = pd.DataFrame(columns, copy=False)
     return Imported(

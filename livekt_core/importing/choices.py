@@ -16,6 +16,7 @@ ROLES = (
     "skill",
     "time",
     "out_of",
+    "response",
     "name",
     "email",
     "section",

@@ -17,6 +17,7 @@ EXPORT_COLUMNS = [
     "correct",
     "score",
     "time",
+    "response",
 ]
 
 

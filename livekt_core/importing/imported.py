@@ -9,7 +9,8 @@ import pandas as pd
 class Imported:
     """One file's answers and students.
 
-    - `answers`, oldest first: `student`, `question`, `skill`, `time`, `score`, as in `Log`
+    - `answers`, oldest first: `student`, `question`, `skill`, `time`, `score` and `response`,
+      as in `Log`
     - `students`, indexed by the `student` of `answers`, and including those with no answer:
       `name`, `email`, `id`, `section`, `group`, all text, empty where unknown
     - `left_out`: the `row` of the file and the `reason`, for all that did not become an answer

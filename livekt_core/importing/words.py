@@ -168,6 +168,11 @@ RESPONSE = ranked("""
     answer response given_answer student_answer submitted_answer antwort réponse respuesta resposta
     risposta antwoord svar 回答 解答
 """)
+# Headers for what a pupil picked, which unlike those above never stand in for a missing mark.
+CHOSEN = ranked("""
+    choice chosen option chosen_option selected_option option_chosen chosen_answer selected_answer
+    answer_given pupil_answer student_response
+""")
 ANSWERS = ranked("answers antworten réponses respuestas respostas risposte antwoorden")
 KEY = ranked("""
     key answer_key correct_answer correct_answers right_answer right_answers solution solutions

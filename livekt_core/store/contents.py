@@ -27,8 +27,10 @@ from livekt_core.log import SKILL_SEPARATOR, Log, split_skills
 from livekt_core.store.database import NonsenseError, StoreError
 from livekt_core.store.records import FileOutcome, ImportSummary, PastImport, SavedClass
 
-_FILE_COLUMNS = "name, layout, title, quiz, sitting, people, questions, answers, checksum"
-_FILE_VALUES = "?, ?, ?, ?, ?, ?, ?, ?, ?"
+_FILE_COLUMNS = (
+    "name, layout, title, quiz, sitting, people, questions, answers, checksum, responses"
+)
+_FILE_VALUES = "?, ?, ?, ?, ?, ?, ?, ?, ?, ?"
 
 
 class Contents:
@@ -268,18 +270,20 @@ def _details(files: Sequence[PlacedFile]) -> set[tuple[str, str]]:
 def _encoded(file: PlacedFile) -> tuple:
     entries = [(student, *one) for student, one in zip(file.students, file.people, strict=True)]
     people, questions = (json.dumps(part, ensure_ascii=False) for part in (entries, file.questions))
+    responses = json.dumps(file.responses, ensure_ascii=False) if file.responses else ""
     return (
         *(file.name, file.layout, file.title, file.quiz, file.sitting),
         people,
         questions,
         zlib.compress(file.answers.tobytes(), level=1),
-        zlib.crc32((people + questions).encode()),
+        zlib.crc32((people + questions + responses).encode()),
+        responses,
     )
 
 
 def _decoded(row: Sequence) -> PlacedFile:
-    name, layout, title, quiz, sitting, people, questions, answers, checksum = row
-    if checksum != zlib.crc32((people + questions).encode()):
+    name, layout, title, quiz, sitting, people, questions, answers, checksum, responses = row
+    if checksum != zlib.crc32((people + questions + responses).encode()):
         raise NonsenseError
     people = json.loads(people)
     return PlacedFile(
@@ -292,4 +296,5 @@ def _decoded(row: Sequence) -> PlacedFile:
         students=[person[0] for person in people],
         questions=[(label, skill) for label, skill in json.loads(questions)],
         answers=np.frombuffer(zlib.decompress(answers), FILE_ANSWER),
+        responses=json.loads(responses or "[]"),
     )

@@ -9,7 +9,9 @@ from pathlib import Path
 
 from livekt_core.errors import LiveKTError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+# What takes each older format to the next.
+_MIGRATIONS = {1: ["ALTER TABLE files ADD COLUMN responses TEXT NOT NULL DEFAULT ''"]}
 _APPLICATION_ID = int.from_bytes(b"LvKT")
 _SECONDS_TO_WAIT = 60
 
@@ -28,13 +30,20 @@ class NonsenseError(Exception):
 
 @contextmanager
 def reading(path: Path) -> Iterator[sqlite3.Connection]:
-    """One consistent view of the database. Nothing is created just to be read."""
+    """One consistent view of the database. Nothing is created or changed just to be read."""
     with explained(path):
         if path.exists():
             with closing(connect(path)) as database:
                 database.execute("BEGIN")
-                if is_set_up(database, path):
+                version = _version(database, path)
+                if version == FORMAT_VERSION:
                     yield database
+                    return
+                if version:
+                    with closing(connect(":memory:")) as copy:
+                        database.backup(copy)
+                        _migrate(copy, version)
+                        yield copy
                     return
         with blank() as database:
             yield database
@@ -55,8 +64,9 @@ def writing(path: Path) -> Iterator[sqlite3.Connection]:
         create_private(path)
         with closing(connect(path)) as database:
             database.execute("BEGIN IMMEDIATE")
-            if is_set_up(database, path):
+            if version := _version(database, path):
                 check_sound(database)
+                _migrate(database, version)
             else:
                 _set_up(database)
             yield database
@@ -92,12 +102,12 @@ def connect(path: Path | str) -> sqlite3.Connection:
     return database
 
 
-def is_set_up(database: sqlite3.Connection, path: Path) -> bool:
-    """Whether the database has our tables, or else none. Any other is refused."""
+def _version(database: sqlite3.Connection, path: Path) -> int:
+    """The format of our tables, or 0 where there are no tables. Any others are refused."""
     (application,) = database.execute("PRAGMA application_id").fetchone()
     (version,) = database.execute("PRAGMA user_version").fetchone()
-    if application == _APPLICATION_ID and version == FORMAT_VERSION:
-        return True
+    if application == _APPLICATION_ID and 0 < version <= FORMAT_VERSION:
+        return version
     if application == _APPLICATION_ID and version > FORMAT_VERSION:
         raise StoreError(
             f"{path} was saved by a newer LiveKT (format {version}; this one reads "
@@ -105,7 +115,14 @@ def is_set_up(database: sqlite3.Connection, path: Path) -> bool:
         )
     if application or version or database.execute("SELECT 1 FROM sqlite_master").fetchone():
         raise NonsenseError
-    return False
+    return 0
+
+
+def _migrate(database: sqlite3.Connection, version: int) -> None:
+    for older in range(version, FORMAT_VERSION):
+        for statement in _MIGRATIONS[older]:
+            database.execute(statement)
+        database.execute(f"PRAGMA user_version = {older + 1}")
 
 
 def check_sound(database: sqlite3.Connection) -> None:

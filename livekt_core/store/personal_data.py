@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cache
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -130,6 +132,7 @@ class _Scrubber:
                 for one in file.people
             ],
             questions=[(self._labels[label], self.content(tag)) for label, tag in file.questions],
+            responses=list(map(cache(self.content), file.responses)),
         )
 
 
@@ -147,18 +150,23 @@ def _sightings(files: Iterable[PlacedFile], students: set[str]) -> list[tuple[Pe
 
 
 def _answers(file: PlacedFile, student: int) -> list[dict[str, object]]:
-    own = file.answers[file.answers["student"] == student]
+    is_own = file.answers["student"] == student
+    own = file.answers[is_own]
     times = written(pd.Series(own["time"].astype("M8[us]"))).fillna("")
-    return [
+    answers: list[dict[str, object]] = [
         {"question": file.questions[question][0], "score": score, "time": time or None}
         for (_, question, score, _), time in zip(own.tolist(), times, strict=True)
     ]
+    for answer, response in zip(answers, compress(file.responses, is_own), strict=False):
+        answer["response"] = response
+    return answers
 
 
 def _without(file: PlacedFile, students: set[str]) -> PlacedFile:
     """`file` without these students, or the questions that they alone answered."""
     staying = [number for number, one in enumerate(file.students) if one not in students]
-    answers = file.answers[np.isin(file.answers["student"], staying)]
+    is_kept = np.isin(file.answers["student"], staying)
+    answers = file.answers[is_kept]
     answers["student"] = np.searchsorted(staying, answers["student"])
     questions, answers["question"] = np.unique(answers["question"], return_inverse=True)
     return replace(
@@ -167,6 +175,7 @@ def _without(file: PlacedFile, students: set[str]) -> PlacedFile:
         students=[file.students[number] for number in staying],
         questions=[file.questions[number] for number in questions],
         answers=answers,
+        responses=list(compress(file.responses, is_kept)),
     )
 
 

@@ -1,4 +1,4 @@
--- Format version 1. A change here needs a new version, a migration and a new fixture.
+-- Format version 2. A change here needs a new version, a migration and a new fixture.
 
 CREATE TABLE classes (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -27,7 +27,8 @@ CREATE TABLE files (
     questions TEXT NOT NULL,  -- JSON: [[label, skill], ...]
     answers BLOB NOT NULL,    -- zlib, little-endian: int32 person, int32 question,
                               -- float64 score, int64 microseconds since 1970 (least: unknown)
-    checksum INTEGER NOT NULL -- CRC-32 of `people` then `questions`; zlib checks `answers`
+    checksum INTEGER NOT NULL,  -- CRC-32 of `people`, `questions` and `responses`
+    responses TEXT NOT NULL DEFAULT ''  -- JSON: a text for each answer, or else empty
 );
 
 CREATE TABLE student_edits (

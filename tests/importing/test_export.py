@@ -22,6 +22,7 @@ answers = st.tuples(
     st.sampled_from(["", "Area", "Area~~=Ratio"]),
     st.none() | st.datetimes(datetime(2020, 1, 1), datetime(2030, 1, 1)),
     st.sampled_from([0, 1, 1 / 3, 0.5, 1e-7]),
+    st.just("") | texts,
 )
 
 
@@ -34,7 +35,9 @@ def assert_comes_back(log):
 @settings(max_examples=40)
 @given(st.lists(answers, min_size=1, max_size=8), st.dictionaries(texts, texts, max_size=3))
 def test_any_class_comes_back(rows, names):
-    table = pd.DataFrame(rows, columns=["student", "question", "skill", "time", "score"])
+    table = pd.DataFrame(
+        rows, columns=["student", "question", "skill", "time", "score", "response"]
+    )
     table = table.astype({"time": "M8[us]", "score": float})
     timed = table["time"].notna()
     table.loc[timed, "time"] = table["time"][timed].sort_values().to_numpy()

@@ -21,11 +21,12 @@ _PERSON = ("student", "name", "email", "section", "group")
 
 def read(table: Table, choices: Choices) -> Imported | None:
     columns = {column.key: column for column in table.columns}
-    if columns.keys() != set(EXPORT_COLUMNS):
+    if {*columns, "response"} != set(EXPORT_COLUMNS):  # release 0.1 exported no responses
         return None
     labels = {
         key: Labels(columns[key].codes, list(map(unguard, columns[key].exact_values)))
-        for key in (*_PERSON, "question", "skill")
+        for key in (*_PERSON, "question", "skill", "response")
+        if key in columns
     }
     _, first = combinations(*(labels[key].codes for key in _PERSON))
     people = list(zip(*(labels[key].take(first).tolist() for key in _PERSON), strict=True))
@@ -37,7 +38,9 @@ def read(table: Table, choices: Choices) -> Imported | None:
 
     score, pass_mark = _scores(outcomes(columns["correct"], choices), awarded(columns["score"], 1))
     time = read_times(columns["time"], choices.day_first)
-    answers = Answers(labels["student"], labels["question"], labels["skill"], score, time)
+    answers = Answers(
+        labels["student"], labels["question"], labels["skill"], score, time, labels.get("response")
+    )
     return replace(from_rows("LiveKT export", table, answers, students), pass_mark=pass_mark)
 
 

@@ -50,6 +50,8 @@ def find_columns(table: Table, choices: Choices, outcome: Column) -> Roles | Non
             found[role] = column
     roles = {role: column.position for role, column in found.items()}
     has_subject = "question" in found or "skill" in found
+    if "response" in chosen:
+        roles["response"] = chosen["response"].position
     if "correct" in chosen:
         if not has_subject:
             raise table.ask_for_columns("No column says which question each row is about.")
@@ -85,7 +87,9 @@ def read_columns(
         score = unless_skipped(score, response)
     free = [one for one in table.columns if one not in (*found.values(), *identity.columns)]
     time, sequence = read_clock(table, free, student, choices)
-    answers = Answers(student, question, skill, score, time)
+    given = found.get("response") or _given(table, free, found["correct"], question, score, choices)
+    response_texts = Labels(given.codes, given.values) if given else None
+    answers = Answers(student, question, skill, score, time, response_texts)
     attempts = _attempts(answers, sequence) if skills and question is not skill else None
     return from_rows(layout, table, answers, students, sequence, attempts)
 
@@ -115,6 +119,41 @@ def _responses(table: Table, score: np.ndarray) -> Column | None:
         if right.size and right.all() and 2 * wrong.sum() > wrong.size:
             return response
     return None
+
+
+def _given(
+    table: Table,
+    free: list[Column],
+    outcome: Column,
+    question: Labels,
+    score: np.ndarray,
+    choices: Choices,
+) -> Column | None:
+    """The column of what each pupil chose or typed."""
+    if "response" in choices.columns:
+        return None
+    if _key_for(table, outcome):
+        return outcome
+    graded = ~np.isnan(score)
+    for headers in (words.RESPONSE, words.CHOSEN):
+        for column in free:
+            if not find([column], headers) or np.array_equal(column.texts, outcome.texts):
+                continue
+            # An "Answer" that is the same whether pupils were right or wrong is the key.
+            rows = graded & column.filled
+            asked = question.numbers[rows]
+            questions, texts, marks_ = (
+                len(combinations(asked, *more)[1])
+                for more in ((), (column.codes[rows],), (score[rows],))
+            )
+            if texts > questions or marks_ == questions:
+                return column
+    return None
+
+
+def _key_for(table: Table, outcome: Column) -> Column | None:
+    """The right answers, where the table has responses to mark and no marks."""
+    return find(table.columns, words.KEY) if outcome.key in words.RESPONSE else None
 
 
 def _outcome_column(table: Table) -> Column | None:
@@ -171,7 +210,7 @@ def _scores(
     table: Table, found: Mapping[str, Column], question: Labels, choices: Choices
 ) -> np.ndarray:
     column = found["correct"]
-    if column.key in words.RESPONSE and (key := find(table.columns, words.KEY)):
+    if key := _key_for(table, column):
         given, wanted = (one.map(marks.symbol, object) for one in (column, key))
         return np.where(column.filled & key.filled, given == wanted, math.nan)
     if choices.right:

@@ -25,7 +25,7 @@ from livekt_core.importing.merging.sittings import are_worded, compare, is_regra
 from livekt_core.importing.merging.students import Register
 from livekt_core.log import MAX_ANSWERS, ROSTER_COLUMNS
 
-_UNGRADED = ["student", "question", "skill", "time", "score"]
+_UNGRADED = ["student", "question", "skill", "time", "score", "response"]
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class Gradebook:
         self.register = Register(self.merged)
         self._answers = np.empty(0, CLASS_ANSWER)
         self._students, self._questions = _Numbering(), _Numbering()
-        self._skills = _Numbering({"": 0})
+        self._skills, self._responses = _Numbering({"": 0}), _Numbering({"": 0})
         self._answered: set[int] = set()
 
     def place(
@@ -91,10 +91,13 @@ class Gradebook:
         check_size(len(self._answers) + len(answers) - len(in_file))
 
         before, after = self._answers[in_class], answers[in_file]
-        skills = np.where(after["skill"] == self._skills[""], before["skill"], after["skill"])
-        updated = int((is_regraded(before, after) | (skills != before["skill"])).sum())
+        is_updated = is_regraded(before, after)
         self._answers["score"][in_class] = after["score"]
-        self._answers["skill"][in_class] = skills
+        for text in ("skill", "response"):  # a file that lacks one takes nothing away
+            is_given = after[text] != 0
+            is_updated |= is_given & (after[text] != before[text])
+            self._answers[text][in_class[is_given]] = after[text][is_given]
+        updated = int(is_updated.sum())
         self._answers = np.concatenate([self._answers, np.delete(answers, in_file)])
 
         self._answered.update(np.unique(answers["question"]).tolist())
@@ -120,6 +123,7 @@ class Gradebook:
             "skill": _texts(self._skills, np.where(tag < 0, rows["skill"], tag)),
             "time": rows["time"].astype("M8[us]"),
             "score": rows["score"],
+            "response": _texts(self._responses, rows["response"]),
         }
         return graded(pd.DataFrame(answers), pass_mark)
 
@@ -230,6 +234,7 @@ class Gradebook:
         answers["question"] = questions[file.answers["question"]]
         answers["skill"] = skills[file.answers["question"]]
         answers["score"], answers["time"] = file.answers["score"], file.answers["time"]
+        answers["response"] = self._responses.numbers(file.responses) if file.responses else 0
         answers["sitting"] = file.sitting
         return answers
 
@@ -297,6 +302,7 @@ def _unplaced(imported: Imported) -> PlacedFile:
         students=[person.key for person in people],
         questions=list(questions.size().index),
         answers=answers,
+        responses=table["response"].tolist() if (table["response"] != "").any() else [],
     )
 
 

@@ -15,7 +15,9 @@ NO_TIME = np.iinfo(np.int64).min  # how NumPy spells NaT
 # `student` and `question` number the entries of a PlacedFile's lists; `time` is in microseconds.
 FILE_ANSWER = np.dtype([("student", "<i4"), ("question", "<i4"), ("score", "<f8"), ("time", "<i8")])
 # The same across a class, with the sitting that each answer came from.
-CLASS_ANSWER = np.dtype([*FILE_ANSWER.descr, ("skill", "i4"), ("sitting", "i4")])
+CLASS_ANSWER = np.dtype(
+    [*FILE_ANSWER.descr, ("skill", "i4"), ("response", "i4"), ("sitting", "i4")]
+)
 
 
 class Person(NamedTuple):
@@ -61,6 +63,7 @@ class PlacedFile:
     - `students`: the class's id for each of `people`
     - `questions`: pairs of a label and a skill
     - `answers`: of dtype `FILE_ANSWER`, oldest first
+    - `responses`: one for each of `answers`; or none at all, if the file has none
     - `may_repeat`: a sitting that it might be a newer export of. Such a file is not saved.
     """
 
@@ -73,6 +76,7 @@ class PlacedFile:
     students: list[str]
     questions: list[tuple[str, str]]
     answers: np.ndarray
+    responses: list[str]
     may_repeat: Placement | None = None
 
     @property

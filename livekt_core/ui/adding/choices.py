@@ -19,6 +19,7 @@ _ROLES = {
     "question": "Question",
     "correct": "Result",
     "out_of": "Out of",
+    "response": "The pupil's answer",
     "skill": "Skill",
     "time": "Date or time",
     "name": "Name",
