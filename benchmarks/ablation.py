@@ -9,24 +9,25 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import torch
 
 from livekt_core import read_log
 from livekt_core.evaluation.metrics import auc
 from livekt_core.evaluation.protocols import Case, class_settings
 from livekt_core.models.builtin import BuiltinModel
-from livekt_core.models.builtin.network import Batch, Network, Output
+from livekt_core.models.builtin.network import Network
 from livekt_core.pretraining.training import pretrain
 
 
 class WithoutHistory(Network):
-    def forward(self, batch: Batch) -> Output:
-        return super().forward(batch._replace(has_answer=torch.zeros_like(batch.has_answer)))
+    def __init__(self) -> None:
+        super().__init__()
+        self.along_history.register_forward_hook(lambda _, __, out: (0 * out[0], out[1]))
 
 
 class WithoutClassmates(Network):
-    def forward(self, batch: Batch) -> Output:
-        return super().forward(batch._replace(audible=torch.zeros_like(batch.audible)))
+    def __init__(self) -> None:
+        super().__init__()
+        self.across_classmates.register_forward_hook(lambda _, __, out: [0 * part for part in out])
 
 
 def score(model: BuiltinModel, cases: list[Case]) -> float:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from livekt_core.errors import LiveKTError
 from livekt_core.models import MODELS, Entry
+from livekt_core.models.device import Processor
 from livekt_core.models.weights import weights_folder
 from livekt_core.text_table import text_table
 
@@ -39,8 +40,6 @@ def _get_weights(entry: Entry, file: Path | None) -> None:
 
 
 def _list_models() -> None:
-    from livekt_core.models.device import choose_device  # loads torch
-
     entries = MODELS.values()
     columns = {
         "Name": list(MODELS),
@@ -49,7 +48,9 @@ def _list_models() -> None:
         "Status": [_status(entry) for entry in entries],
     }
     print(text_table(columns))
-    print(f"\nDevice: {choose_device()}\nWeights folder: {weights_folder()}")
+    processor = Processor.best()
+    print(f"\nDevice: {processor.device}", *filter(None, [processor.notice]), sep="\n")
+    print(f"Weights folder: {weights_folder()}")
     for terms, alike in groupby(filter(_terms, entries), key=_terms):
         print(f"{', '.join(entry.title for entry in alike)}: {terms}")
 

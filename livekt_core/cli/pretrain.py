@@ -1,6 +1,8 @@
 """Rebuild the built-in model's weights from simulated classes."""
 
 import argparse
+import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 from livekt_core.errors import LiveKTError
@@ -22,6 +24,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    if not find_spec("numba"):
+        raise LiveKTError(
+            "Simulating classes needs numba, which forecasts do not. "
+            f'Install it with: "{sys.executable}" -m pip install numba'
+        )
     from safetensors.torch import save
 
     from livekt_core.pretraining.training import STEPS, pretrain

@@ -10,7 +10,7 @@ from livekt_core.insights.context import own_rows, with_context
 from livekt_core.insights.next_step import NEW_QUESTION, next_steps, question_skills
 from livekt_core.insights.questions import CHECK_KEY, question_report
 from livekt_core.insights.skills import skill_chances
-from livekt_core.insights.tallies import every_pair, recent_skills
+from livekt_core.insights.tallies import answers_to, every_pair, recent_skills
 from livekt_core.insights.trend import trends
 from livekt_core.log import Log
 from livekt_core.models import Model, Reading
@@ -38,6 +38,7 @@ class Classroom:
         self.log, self.model, self.context = log, model, context
         self.all_answers = with_context(log, context)
         self._earlier_reading: Reading | None = None
+        self._hidden: tuple[tuple[str, str], Reading] | None = None
         if earlier and earlier.model is model:
             self._earlier_reading = vars(earlier).pop("reading", None)
 
@@ -45,6 +46,14 @@ class Classroom:
     def reading(self) -> Reading:
         earlier, self._earlier_reading = self._earlier_reading, None
         return earlier.updated(self.all_answers) if earlier else self.model.read(self.all_answers)
+
+    def reading_without(self, student: str, question: str) -> Reading:
+        """The class as read with one student's tries at one question hidden."""
+        # Only the latest is kept, since each holds the whole class.
+        if self._hidden is None or self._hidden[0] != (student, question):
+            log = self.all_answers.hiding(answers_to(self.all_answers, student, question))
+            self._hidden = (student, question), self.model.read(log)
+        return self._hidden[1]
 
     @cached_property
     def questions(self) -> pd.DataFrame:
@@ -86,7 +95,7 @@ class Classroom:
     def targets(self) -> list[Target]:
         """All that can be predicted: a new question on each skill, then each known question."""
         known = question_skills(self.all_answers)
-        new = [(NEW_QUESTION, skill) for skill in self.skills]
+        new = [(NEW_QUESTION, skill) for skill in self.skills or [""]]
         return new + list(zip(known.index, known, strict=True))
 
     def queries(self, target: Target | None = None) -> pd.DataFrame:

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import pandas as pd
 
 from livekt_core.insights import wording
-from livekt_core.insights.neighbours import effects, most_attended
+from livekt_core.insights.classroom import Classroom, Target
+from livekt_core.insights.neighbours import chances_without, most_attended
 from livekt_core.insights.next_step import NEW_QUESTION
-from livekt_core.log import Log, split_skills
+from livekt_core.insights.tallies import first_tries
 from livekt_core.models import Reading
 
 LITTLE = 0.03  # a change of chance too small to act on
@@ -62,65 +63,29 @@ def explain(reading: Reading, query: pd.DataFrame, k: int = 5) -> Explanation:
 
 def influence(reading: Reading, query: pd.DataFrame, classmates: list[str]) -> Influence:
     """Run the model again without each of `classmates`, and then with no classmate at all."""
-    without_each = reading.predict(query)[0] - effects(reading, query, classmates)
-    answers = reading.log.answers
-    alone = Log(answers[answers["student"] == query["student"].iloc[0]].reset_index(drop=True))
-    return Influence(
-        dict(zip(classmates, without_each.tolist(), strict=True)),
-        float(reading.model.read(alone).predict(query)[0]),
-    )
+    everyone = set(reading.log.answers["student"].unique()) - {query["student"].iloc[0]}
+    absent = [*({classmate} for classmate in classmates), everyone]
+    *without_each, without_any = chances_without(reading, query, absent).tolist()
+    return Influence(dict(zip(classmates, without_each, strict=True)), without_any)
 
 
-def latest_miss(log: Log, student: str) -> tuple[str, str] | None:
-    """The question and skill of the student's latest wrong answer."""
-    answers = log.answers
-    missed = answers[(answers["student"] == student) & (answers["correct"] == 0)]
-    return None if missed.empty else (missed["question"].iloc[-1], missed["skill"].iloc[-1])
-
-
-def line_up(log: Log, query: pd.DataFrame, classmates: list[str], width: int = 16) -> pd.DataFrame:
-    """The student's and the classmates' outcomes, a tuple of tries per cell, a row each.
-
-    The columns are the student's latest questions that these classmates also tried, those on the
-    query's skill by preference, and last the query's own question if any of them has tried it.
-    """
-    student, question, skill = query[["student", "question", "skill"]].iloc[0]
-    students = [student, *classmates]
-    answers = log.answers[log.answers["student"].isin(students)]
-    is_own = answers["student"] == student
-    own = answers[is_own & (answers["question"] != question)].drop_duplicates("question")
-    wanted = set(split_skills(skill))
-    preference = own.assign(
-        shared=own["question"].isin(answers.loc[~is_own, "question"]),
-        related=[not wanted.isdisjoint(split_skills(tag)) for tag in own["skill"]],
-    ).sort_values(["shared", "related"], kind="stable")
-    columns = preference.tail(width).sort_index()["question"].tolist()
-    if (answers["question"] == question).any():
-        columns.append(question)
-
-    tries: dict[tuple[str, str], tuple[int, ...]] = {}
-    shown = answers.loc[answers["question"].isin(columns), ["student", "question", "correct"]]
-    for who, asked, correct in shown.itertuples(index=False):
-        tries[who, asked] = (*tries.get((who, asked), ()), correct)
-    cells = [[tries.get((who, asked), ()) for asked in columns] for who in students]
-    return pd.DataFrame(cells, index=students, columns=columns, dtype=object)
-
-
-def agreement(lined_up: pd.DataFrame) -> dict[str, tuple[int, int]]:
-    """For each classmate in a `line_up`: first tries that match the student's, out of how many."""
-    own, *others = lined_up.to_numpy()
-    found = {}
-    for classmate, theirs in zip(lined_up.index[1:], others, strict=True):
-        same = [a[0] == b[0] for a, b in zip(own, theirs, strict=True) if a and b]
-        found[classmate] = (sum(same), len(same))
-    return found
+def first_to_explain(classroom: Classroom, student: str) -> tuple[str, Target | None]:
+    """A label and a target. That is the next step, unless nobody has tried it, as after a quiz."""
+    steps, answers = classroom.next_steps, classroom.log.answers
+    own = first_tries(answers[answers["student"] == student])
+    if own.empty or (steps.loc[steps["student"] == student, "question"] != NEW_QUESTION).all():
+        return "Their next question", None
+    missed = own[own["correct"] == 0]
+    label, latest = ("Their latest miss", missed) if len(missed) else ("Their latest answer", own)
+    question = latest["question"].iloc[-1]
+    return label, (question, dict(classroom.targets)[question])
 
 
 def verdict(explanation: Explanation, found: Influence | None, question: str) -> str:
     """How much classmates mattered, in a sentence or two."""
     if explanation.neighbours.empty:
         untried = "" if explanation.tried_by else "No classmate has tried it. "
-        return f"{untried}The model looked at no classmate, so there are no neighbours."
+        return f"{untried}The model heard no classmate, so there are no neighbours."
     if question == NEW_QUESTION:
         tried = "Nobody has tried it yet, so the model went by classmates' other answers."
     elif not explanation.tried_by:

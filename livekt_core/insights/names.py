@@ -1,9 +1,12 @@
 """What to call each student on screen."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from hashlib import sha256
 
 import pandas as pd
 
+from livekt_core.importing.cells import plain, words_in
 from livekt_core.log import Log
 
 
@@ -11,6 +14,26 @@ def display_names(log: Log, hidden: bool = False) -> pd.Series:
     """A different label for each student, by id, in alphabetical order of label."""
     labels = _aliases(log.roster.index) if hidden else _names(log.roster)
     return labels.sort_values(key=alphabetical, kind="stable")
+
+
+def without_names(log: Log, classes: Iterable[Log]) -> Log:
+    """`log` with no response that names a student of `classes`, as "I worked with Ana" would."""
+    rosters = [one.roster for one in classes]
+    details = [text for roster in rosters for text in (*roster["name"], *roster["email"])]
+    # A lone letter is more likely an option than an initial, and a number an answer than an id.
+    words = {word for text in details for word in words_in(text.partition("@")[0])}
+    words = {
+        word for word in words if not word.isdecimal() and (len(word) > 1 or not word.isascii())
+    }
+    unspaced = [word for word in words if not word.isascii()]
+
+    def names_someone(response: str) -> bool:
+        is_inside = any(word in plain(response) for word in unspaced)
+        return is_inside or not words.isdisjoint(words_in(response))
+
+    responses = log.answers["response"]
+    hidden = responses.isin(list(filter(names_someone, responses.unique())))
+    return replace(log, answers=log.answers.assign(response=responses.mask(hidden, "")))
 
 
 def _names(roster: pd.DataFrame) -> pd.Series:

@@ -1,13 +1,17 @@
 """The classmates whose answers a model attended to, and the difference that each made."""
 
+from collections.abc import Collection, Sequence
+
 import numpy as np
 import pandas as pd
 
 from livekt_core.errors import LogError
 from livekt_core.insights.next_step import NEW_QUESTION, next_steps
 from livekt_core.insights.queries import as_queries, require_log
+from livekt_core.insights.tallies import answers_to
 from livekt_core.log import Log, split_skills
 from livekt_core.models import DEFAULT_MODEL, Model, Reading, load_model
+from livekt_core.models.base import Chances
 
 
 def neighbours(
@@ -17,11 +21,14 @@ def neighbours(
     skill: str | None = None,
     k: int = 5,
     model: str | Model = DEFAULT_MODEL,
+    *,
+    hide_answer: bool = False,
 ) -> pd.DataFrame:
     """The `k` classmates that the model attended to most, by falling `attention`.
 
     Without a question this explains a new question on `skill`, or else the student's next step.
-    The columns are:
+    A question that they have answered is taken for another try, unless `hide_answer` asks for it
+    as `expected` sees it. The columns are:
 
     - `student`: the classmate
     - `attention`: their share of the model's row attention
@@ -40,14 +47,17 @@ def neighbours(
                 f"{student!r} has no answers in this log, so no next step. "
                 "Check the id, or name a question."
             )
+    if hide_answer:
+        log = log.hiding(answers_to(log, *query[["student", "question"]].iloc[0]))
     reading = load_model(model).read(log)
     listed = most_attended(reading, query, k)
-    listed.insert(2, "effect", effects(reading, query, listed["student"].tolist()))
+    without = chances_without(reading, query, [[classmate] for classmate in listed["student"]])
+    listed.insert(2, "effect", reading.predict(query)[0] - without)
     return listed
 
 
 def most_attended(reading: Reading, query: pd.DataFrame, k: int) -> pd.DataFrame:
-    """`neighbours` for a one-row query, without the `effect`, which takes a reading for each."""
+    """`neighbours` for a one-row query, without the `effect`, which reads the log again."""
     shares = reading.attention(query)[0].classmates
     shares = shares[shares > 0].sort_values(ascending=False, kind="stable").head(k)
     answers = reading.log.answers
@@ -67,10 +77,10 @@ def most_attended(reading: Reading, query: pd.DataFrame, k: int) -> pd.DataFrame
     return listed.reset_index()
 
 
-def effects(reading: Reading, query: pd.DataFrame, classmates: list[str]) -> np.ndarray:
-    """How far each classmate's answers move the chance of a one-row query."""
-    without = [
-        reading.model.read(reading.log.without(classmate)).predict(query)[0]
-        for classmate in classmates
-    ]
-    return reading.predict(query)[0] - np.array(without)
+def chances_without(
+    reading: Reading, query: pd.DataFrame, absent: Sequence[Collection[str]]
+) -> Chances:
+    """The chance of a one-row query, from the log without each set of students in turn."""
+    students = reading.log.answers["student"]
+    hidden = [np.flatnonzero(students.isin(some)) for some in absent]
+    return reading.predict_without(hidden, query, [np.arange(1)] * len(hidden))

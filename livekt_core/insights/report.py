@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from livekt_core.insights import wording
+from livekt_core.insights.names import without_names
 from livekt_core.insights.tallies import skill_records
 from livekt_core.log import Log
 
@@ -29,6 +30,7 @@ def only(log: Log, student: str, alias: str | None = None) -> Log:
     details = log.roster.loc[[student]]
     if alias is None:
         return Log(answers, details)
+    answers = without_names(Log(answers), [log]).answers
     return Log(answers.assign(student=alias), details[["section"]].set_axis([alias]))
 
 

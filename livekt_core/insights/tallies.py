@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from livekt_core.log import Log, split_skills
 
@@ -26,6 +27,12 @@ def recent_skills(log: Log) -> list[str]:
 
 def first_tries(answers: pd.DataFrame) -> pd.DataFrame:
     return answers.drop_duplicates(["student", "question"])
+
+
+def answers_to(log: Log, student: str, question: str) -> NDArray[np.intp]:
+    """The rows of a student's tries at a question."""
+    answers = log.answers
+    return np.flatnonzero((answers["student"] == student) & (answers["question"] == question))
 
 
 def usual_results(log: Log) -> pd.Series:

@@ -5,6 +5,7 @@ from datetime import datetime
 
 import pandas as pd
 
+from livekt_core.importing.cells import shortened
 from livekt_core.insights.next_step import NEW_QUESTION
 from livekt_core.log import split_skills
 
@@ -47,6 +48,16 @@ def brief_step(question: str, skill: str) -> str:
     if question != NEW_QUESTION:
         return f"Question {question}" if question.isdecimal() else question
     return f"New: {listed(split_skills(skill))}" if skill else "A new question"
+
+
+def response(text: str) -> str:
+    """What a student chose or typed, to stand inside a sentence."""
+    return f"“{shortened(text, 60)}”"
+
+
+def tail(question: str, length: int) -> str:
+    """A question for a narrow heading, which drops its quiz's title before any of its own."""
+    return question if len(question) <= length else shortened(question.split(": ", 1)[-1], length)
 
 
 def age(seconds: float) -> str:

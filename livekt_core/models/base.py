@@ -1,7 +1,7 @@
 """What every model offers: it reads a class, then answers queries about it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -11,8 +11,10 @@ from numpy.typing import NDArray
 
 from livekt_core.errors import ModelError
 from livekt_core.log import Log
+from livekt_core.models.device import Processor
 
 Chances = NDArray[np.float64]
+Rows = NDArray[np.intp]  # of `Log.answers`
 Progress = Callable[[float], object]  # called with the share of the work that is done
 
 REPLAY_READINGS = 20
@@ -44,6 +46,20 @@ class Reading(ABC):
     def predict(self, queries: pd.DataFrame) -> Chances:
         """Each query's chance of a right answer, were it that student's next answer."""
 
+    def predict_without(
+        self, hidden: Sequence[Rows], queries: pd.DataFrame, asked: Sequence[Rows]
+    ) -> Chances:
+        """What the model would say had it never seen some answers.
+
+        For each n in turn: the chances of the rows `asked[n]` of `queries`, from the log without
+        its rows `hidden[n]`.
+        """
+        chances = [
+            self.model.read(self.log.hiding(rows)).predict(queries.iloc[some])
+            for rows, some in zip(hidden, asked, strict=True)
+        ]
+        return np.concatenate([[], *chances])
+
     def attention(self, queries: pd.DataFrame) -> list[Attention]:
         """Where the model looked for each query."""
         raise ModelError(
@@ -60,8 +76,20 @@ class Model(ABC):
 
     title: str
     has_attention = False
-    device = "cpu"
-    notice = ""  # what the user should know about how it ran, such as a move off the GPU
+    attends_by_likeness = (
+        False  # whether a classmate's attention says how like the student they are
+    )
+    answers_in_a_moment = 0  # roughly how many it can read again without keeping anyone waiting
+    processor = Processor()
+
+    @property
+    def device(self) -> str:
+        return self.processor.device
+
+    @property
+    def notice(self) -> str:
+        """What the user should know about how it ran, such as a move off the GPU."""
+        return self.processor.notice
 
     @abstractmethod
     def read(self, log: Log) -> Reading:

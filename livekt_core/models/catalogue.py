@@ -132,6 +132,13 @@ _ENTRIES = [
         "livekt_core.models.tabular.baselines:BestLR",
     ),
     Entry(
+        "log-odds-lr",
+        "Log-odds LR",
+        "A regression on running shares right: the strongest simple model that we know.",
+        "benchmark",
+        "livekt_core.models.tabular.baselines:LogOddsLR",
+    ),
+    Entry(
         "lr", "LR", "Logistic regression.", "benchmark", "livekt_core.models.tabular.baselines:LR"
     ),
     Entry(

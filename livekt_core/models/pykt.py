@@ -21,7 +21,7 @@ from tqdm import trange
 from livekt_core.errors import ModelError
 from livekt_core.log import Log
 from livekt_core.models.base import Chances, Model, Reading
-from livekt_core.models.device import choose_device
+from livekt_core.models.device import Processor
 
 MOST_EPOCHS = 200
 PATIENCE = 10  # epochs without a gain of LEAST_GAIN in validation AUC
@@ -48,7 +48,7 @@ class _Trained(Model):
                 else f"It is installed, but Python lacks its module {error.name}."
             )
             raise ModelError(f"{self.title} needs pyKT. {remedy}") from error
-        self.device = str(choose_device())
+        self.processor = Processor.best()
 
     def read(self, log: Log) -> Reading:
         return _TrainedReading(self, log)

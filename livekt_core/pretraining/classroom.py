@@ -29,6 +29,7 @@ class Course(NamedTuple):
     discrimination_spread: float = 0.25
     guess: float = 0.0
     slip: float = 0.02
+    miskeyed: float = 0.0  # share of questions on which the able do worse
 
 
 class Route(NamedTuple):
@@ -41,6 +42,7 @@ class Route(NamedTuple):
     late_start: float = 0.0  # share of the course that a student may start beyond
     placement: float = 0.0  # how far ability, not luck, decides where they start
     sets: int = 1  # teaching sets, each of which starts at another place in the course
+    sets_differ: bool = False  # and takes the units in an order of its own
     skip: float = 0.0  # chance of leaving out a unit
     shuffled: bool = False  # a unit's questions come in random order
     mastery: int = 0  # a unit ends after this many right in a row
@@ -86,7 +88,21 @@ class Learners(NamedTuple):
     persistence: float  # how much longer able students stay
 
 
+class Marking(NamedTuple):
+    """What the log records about an answer, beyond right or wrong."""
+
+    part_marked: float = 0.0  # share of questions that are worth several marks
+    most_marks: int = 1
+    pass_mark: float = 1.0
+    steepness: float = 1.0  # log-odds of the score gained per log-odds of passing
+    wrong_options: int = 0  # 0 where responses are not recorded
+    option_spread: float = 0.0  # of how tempting each wrong option is
+    option_slope: float = 0.0  # spread of how far that depends on the student's strength
+    group_habit: float = 0.0  # spread of how far it depends on their hidden group
+
+
 class Classroom(NamedTuple):
     course: Course
     route: Route
     learners: Learners
+    marking: Marking

@@ -8,7 +8,6 @@ from numba import njit
 from numpy.random import Generator
 
 from livekt_core.models.builtin.codes import NO_SKILL
-from livekt_core.models.builtin.memory import sigmoid
 from livekt_core.pretraining.classroom import Classroom, Learners
 from livekt_core.pretraining.questions import Questions
 
@@ -32,14 +31,24 @@ class Mind(NamedTuple):
 
 
 @njit(cache=True)
+def sigmoid(log_odds: float) -> float:
+    return 1 / (1 + math.exp(-log_odds))
+
+
+@njit(cache=True)
 def new_mind(
-    rng: Generator, room: Classroom, questions: Questions, ability: float, teaching_set: int
+    rng: Generator,
+    room: Classroom,
+    questions: Questions,
+    ability: float,
+    group: int,
+    teaching_set: int,
 ) -> Mind:
     course, learners = room.course, room.learners
     count = len(questions.unit)
     return Mind(
         ability * learners.ability_spread,
-        int(rng.random() * learners.groups),
+        group,
         rng.normal(0, learners.retry_spread),
         rng.normal(0, 1, 1),
         questions.set_talent[teaching_set],

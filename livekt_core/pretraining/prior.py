@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from livekt_core.pretraining.classroom import Classroom, Course, Learners, Route
+from livekt_core.pretraining.classroom import Classroom, Course, Learners, Marking, Route
 from livekt_core.pretraining.dice import Dice
 
 
@@ -12,7 +12,8 @@ def draw_classroom(rng: np.random.Generator) -> Classroom:
     dice = Dice(rng)
     shares = np.array(list(STYLES.values()))
     style = list(STYLES)[rng.choice(len(STYLES), p=shares / shares.sum())]
-    return style(dice, Classroom(_any_course(dice), _any_route(dice), _any_learners(dice)))
+    room = Classroom(_any_course(dice), _any_route(dice), _any_learners(dice), _any_marking(dice))
+    return style(dice, room)
 
 
 def _any_course(dice: Dice) -> Course:
@@ -41,7 +42,7 @@ def _any_learners(dice: Dice) -> Learners:
     return Learners(
         ability_spread=dice.scale(0.45, 1.4),
         set_spread=dice.between(0.3, 1.2),
-        set_skill_spread=dice.between(0, 0.5),
+        set_skill_spread=dice.between(0, 0.7),
         two_camps=dice.sometimes(0.15, 0.3, 0.9),
         skill_spread=dice.between(0.1, 0.8),
         unit_spread=dice.between(0, 0.6),
@@ -71,6 +72,19 @@ def _any_learners(dice: Dice) -> Learners:
     )
 
 
+def _any_marking(dice: Dice, with_responses: float = 0.15) -> Marking:
+    return Marking(
+        part_marked=min(dice.sometimes(0.15, 0.1, 1.5), 1.0),
+        most_marks=dice.count(2, 12),
+        pass_mark=1.0 if dice.chance(0.4) else dice.between(0.4, 0.8),
+        steepness=dice.scale(0.4, 1.5),
+        wrong_options=dice.count(2, 8) if dice.chance(with_responses) else 0,
+        option_spread=dice.between(0.4, 1.4),
+        option_slope=dice.between(0.1, 0.6),
+        group_habit=dice.sometimes(0.5, 0.3, 2.5),
+    )
+
+
 def _weekly_quizzes(dice: Dice, room: Classroom) -> Classroom:
     size = dice.scale(4, 20)
     course = room.course._replace(
@@ -78,6 +92,8 @@ def _weekly_quizzes(dice: Dice, room: Classroom) -> Classroom:
         unit_size=size,
         skills=dice.count(2, 30),
         mixed_units=dice.between(0, 1),
+        untagged=1.0 if dice.chance(0.2) else room.course.untagged,
+        miskeyed=dice.sometimes(0.2, 0, 0.06),
     )
     route = room.route._replace(
         length_spread=room.route.length_spread / 2,
@@ -88,7 +104,7 @@ def _weekly_quizzes(dice: Dice, room: Classroom) -> Classroom:
         revisit=dice.sometimes(0.2, 0, 0.05),
         retake=dice.sometimes(0.4, 0, 0.3),
     )
-    return Classroom(course, route, room.learners)
+    return Classroom(course, route, room.learners, _any_marking(dice, with_responses=0.5))
 
 
 def _exam(dice: Dice, room: Classroom) -> Classroom:
@@ -98,11 +114,13 @@ def _exam(dice: Dice, room: Classroom) -> Classroom:
         unit_size=size,
         skills=dice.count(2, 12),
         mixed_units=1.0,
-        extra_skills=dice.sometimes(0.5, 0.5, 2.5),
+        extra_skills=dice.sometimes(0.6, 0.5, 2.5),
         ease=dice.normal(0.4, 0.6),
         question_spread=dice.between(0.4, 1.2),
         extra_skill_cost=dice.between(0.4, 2.0),
         wave=dice.sometimes(0.2, 0.1, 0.6),
+        untagged=1.0 if dice.chance(0.3) else 0.0,
+        miskeyed=dice.sometimes(0.2, 0, 0.06),
     )
     learners = room.learners._replace(
         ability_spread=dice.scale(0.7, 2.8),
@@ -110,14 +128,18 @@ def _exam(dice: Dice, room: Classroom) -> Classroom:
         learning=0.0,
         insight=0.0,
         warm_up=0.0,
-        spell_spread=dice.between(0, 0.4),
+        spell_spread=dice.sometimes(0.4, 0, 0.4),
+        quirks=0.0,
+        skill_quirks=0.0,
+        momentum=0.0,
     )
-    return Classroom(course, Route(length=2.0 * size, shuffled=dice.chance(0.1)), learners)
+    route = Route(length=2.0 * size, shuffled=dice.chance(0.1))
+    return Classroom(course, route, learners, _any_marking(dice, with_responses=0.6))
 
 
 def _hidden_groups(dice: Dice, room: Classroom) -> Classroom:
     """Strengths that no tag reveals, such as those of pupils from different schools."""
-    course, route, learners = (_exam if dice.chance(0.6) else _weekly_quizzes)(dice, room)
+    course, route, learners, marking = (_exam if dice.chance(0.6) else _weekly_quizzes)(dice, room)
     course = course._replace(
         skills=dice.count(1, 4),
         extra_skills=0.0,
@@ -129,7 +151,30 @@ def _hidden_groups(dice: Dice, room: Classroom) -> Classroom:
         groups=dice.count(2, 4),
         group_spread=dice.between(0.8, 2.2),
     )
-    return Classroom(course, route, learners)
+    return Classroom(course, route, learners, marking)
+
+
+def _misconceptions(dice: Dice, room: Classroom) -> Classroom:
+    """Students who are about as able as each other, but go wrong in their own group's ways."""
+    course, route, learners, marking = _hidden_groups(dice, room)
+    learners = learners._replace(group_spread=dice.between(0, 0.8))
+    marking = marking._replace(wrong_options=dice.count(2, 6), group_habit=dice.between(1.2, 3.5))
+    return Classroom(course, route, learners, marking)
+
+
+def _marked_tests(dice: Dice, room: Classroom) -> Classroom:
+    """A markbook: each entry is a whole test, so it varies little by luck, and few may pass."""
+    course, route, learners, marking = _weekly_quizzes(dice, room)
+    course = course._replace(ease=dice.normal(-0.5, 2.5), guess=0.0, slip=0.0, miskeyed=0.0)
+    route = route._replace(length=dice.scale(5, 40), retry=0.0, retake=0.0)
+    learners = learners._replace(ability_spread=dice.scale(1.2, 4))
+    marking = marking._replace(
+        part_marked=1.0,
+        most_marks=dice.count(10, 200),
+        steepness=dice.scale(0.2, 0.6),
+        wrong_options=0,
+    )
+    return Classroom(course, route, learners, marking)
 
 
 def _mastery_practice(dice: Dice, room: Classroom) -> Classroom:
@@ -149,7 +194,8 @@ def _mastery_practice(dice: Dice, room: Classroom) -> Classroom:
     route = room.route._replace(
         order_noise=dice.scale(0.3, 60),
         popularity=dice.sometimes(0.35, 0.5, 1.5),
-        sets=dice.count(2, 40) if dice.chance(0.7) else 1,
+        sets=dice.count(2, 60) if dice.chance(0.7) else 1,
+        sets_differ=dice.chance(0.5),
         skip=dice.between(0, 0.4),
         shuffled=True,
         mastery=int(dice.rng.choice([3, 3, 3, 4, 5, 0])),
@@ -164,7 +210,7 @@ def _mastery_practice(dice: Dice, room: Classroom) -> Classroom:
         momentum=dice.sometimes(0.6, 0, 0.5),
         warm_up=dice.between(0, 0.7),
     )
-    return Classroom(course, route, learners)
+    return Classroom(course, route, learners, room.marking)
 
 
 def _free_choice(dice: Dice, room: Classroom) -> Classroom:
@@ -206,7 +252,37 @@ def _free_choice(dice: Dice, room: Classroom) -> Classroom:
         retry_slope=dice.normal(-0.05, 0.2),
         recall=dice.between(0.3, 2.5),
     )
-    return Classroom(course, route, learners)
+    return Classroom(course, route, learners, room.marking)
+
+
+def _hard_contest(dice: Dice, room: Classroom) -> Classroom:
+    """A few problems from easy to hopeless. Most submissions fail, and fail again."""
+    course, route, learners, marking = _free_choice(dice, room)
+    course = course._replace(
+        units=dice.count(5, 40),
+        unit_size=1.0,
+        ease=dice.normal(-1.3, 0.7),
+        course_ramp=dice.between(1, 5),
+        question_spread=dice.between(0.3, 1.2),
+        popular_ease=0.0,
+    )
+    route = route._replace(
+        length=dice.scale(6, 60),
+        length_spread=dice.between(0.4, 1.0),
+        popularity=0.0,
+        order_noise=course.units * dice.between(0.05, 0.4),
+        skip=dice.between(0, 0.4),
+        retry=dice.between(0.6, 0.96),
+        repeat=dice.sometimes(0.4, 0, 0.1),
+        revisit=dice.between(0, 0.25),
+    )
+    learners = learners._replace(
+        ability_spread=dice.between(0.6, 1.8),
+        trend=0.0,
+        retry_gain=dice.normal(-0.1, 0.5),
+        retry_slope=dice.normal(-0.25, 0.25),
+    )
+    return Classroom(course, route, learners, marking)
 
 
 def _tutored_problems(dice: Dice, room: Classroom) -> Classroom:
@@ -235,7 +311,7 @@ def _tutored_problems(dice: Dice, room: Classroom) -> Classroom:
         retry_gain=dice.normal(-0.1, 0.6),
         retry_slope=dice.normal(0.1, 0.25),
     )
-    return Classroom(course, route, learners)
+    return Classroom(course, route, learners, room.marking)
 
 
 def _flashcards(dice: Dice, room: Classroom) -> Classroom:
@@ -255,12 +331,12 @@ def _flashcards(dice: Dice, room: Classroom) -> Classroom:
         retry_slope=dice.between(0, 0.5),
         recall=dice.between(0.6, 2.2),
     )
-    return Classroom(course, route, learners)
+    return Classroom(course, route, learners, room.marking)
 
 
 def _levelled_bank(dice: Dice, room: Classroom) -> Classroom:
     """Questions run from easy to hard, and each student works on their own stretch of them."""
-    course, route, learners = _weekly_quizzes(dice, room)
+    course, route, learners, marking = _weekly_quizzes(dice, room)
     stretches = dice.between(1.5, 4)
     course = course._replace(
         units=int(course.units * stretches),
@@ -268,16 +344,19 @@ def _levelled_bank(dice: Dice, room: Classroom) -> Classroom:
         question_spread=dice.between(0.2, 1),
     )
     route = route._replace(late_start=1 - 1 / stretches, placement=dice.sometimes(0.5, 0, 0.9))
-    return Classroom(course, route, learners)
+    return Classroom(course, route, learners, marking)
 
 
 STYLES: dict[Callable[[Dice, Classroom], Classroom], int] = {
-    _weekly_quizzes: 22,
-    _exam: 11,
+    _weekly_quizzes: 20,
+    _exam: 14,
     _hidden_groups: 6,
-    _mastery_practice: 24,
-    _free_choice: 16,
-    _tutored_problems: 17,
-    _flashcards: 5,
-    _levelled_bank: 4,
+    _misconceptions: 4,
+    _marked_tests: 4,
+    _mastery_practice: 23,
+    _free_choice: 14,
+    _hard_contest: 6,
+    _tutored_problems: 16,
+    _flashcards: 4,
+    _levelled_bank: 3,
 }

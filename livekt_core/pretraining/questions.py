@@ -30,7 +30,7 @@ class Questions(NamedTuple):
 
 @njit(cache=True)
 def write_questions(rng: Generator, room: Classroom) -> Questions:
-    course, route, learners = room
+    course, route, learners = room.course, room.route, room.learners
     sizes = np.full(course.units, int(course.unit_size))
     if course.units > 1 and course.unit_size > 1:
         sizes = np.maximum(1, course.unit_size * rng.lognormal(0, 0.35, course.units)).astype(
@@ -62,13 +62,17 @@ def write_questions(rng: Generator, room: Classroom) -> Questions:
             for skill in skills[question, :tags]:
                 ease[question] += skill_ease[skill] / math.sqrt(tags)
 
+    discrimination = rng.lognormal(0, course.discrimination_spread, count)
+    is_miskeyed = rng.random(count) < course.miskeyed
+    ease[is_miskeyed], discrimination[is_miskeyed] = -1.8, -0.4
+
     group_ease = rng.normal(0, learners.group_spread, (learners.groups, count))
     return Questions(
         unit_start,
         unit,
         skills,
         ease,
-        rng.lognormal(0, course.discrimination_spread, count),
+        discrimination,
         2 * course.guess * rng.random(count),
         group_ease - group_ease.sum(axis=0) / learners.groups,
         rng.random(course.units) < route.scaffolded,

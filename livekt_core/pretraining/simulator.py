@@ -8,10 +8,10 @@ import pandas as pd
 from numba import njit
 from numpy.random import Generator
 
-from livekt_core.models.builtin.codes import MAX_SKILLS, NO_SKILL, UNTAGGED, Steps
-from livekt_core.models.builtin.memory import sigmoid
+from livekt_core.models.builtin.codes import MAX_SKILLS, NO_SKILL, UNTAGGED, Answers, Steps
 from livekt_core.pretraining.classroom import Classroom, Route
-from livekt_core.pretraining.mind import Mind, chance_at, learn, new_mind
+from livekt_core.pretraining.marking import mistakes, scores
+from livekt_core.pretraining.mind import Mind, chance_at, learn, new_mind, sigmoid
 from livekt_core.pretraining.questions import Questions, write_questions
 
 MAX_LENGTH = 400  # answers per student
@@ -19,17 +19,19 @@ MAX_RETRIES = 40
 
 
 class SimulatedClass(NamedTuple):
-    steps: Steps
-    correct: np.ndarray
+    answers: Answers
     chance: np.ndarray  # the true chance behind each answer
 
 
 def simulate(rng: Generator, room: Classroom, students: int) -> SimulatedClass:
     """A class's answers in time order, with ids coded as `Codebook` would code them."""
     questions = write_questions(rng, room)
-    student, step, question, correct, chance = _sit_class(rng, room, questions, students)
+    groups = rng.integers(room.learners.groups, size=students)
+    student, step, question, correct, chance = _sit_class(rng, room, questions, groups)
     order = np.argsort(_clock(rng, student, step, questions.unit[question]), kind="stable")
-    student, question = student[order], question[order]
+    student, question, correct, chance = (
+        column[order] for column in (student, question, correct, chance)
+    )
 
     course = room.course
     if course.named_by_unit:
@@ -38,8 +40,16 @@ def simulate(rng: Generator, room: Classroom, students: int) -> SimulatedClass:
     tags = np.where(skills == NO_SKILL, NO_SKILL, skills + UNTAGGED + 1).astype(np.int32)
     untagged = (rng.random(course.skills) < course.untagged)[skills[:, 0]]
     tags[untagged] = [UNTAGGED] + [NO_SKILL] * (MAX_SKILLS - 1)
-    student, question = ((pd.factorize(ids)[0] + 1).astype(np.int32) for ids in (student, question))
-    return SimulatedClass(Steps(student, question, tags), correct[order], chance[order])
+    tags = tags[:, (tags != NO_SKILL).any(axis=0)]
+    seat, question = ((pd.factorize(ids)[0] + 1).astype(np.int32) for ids in (student, question))
+
+    answers = Answers(
+        Steps(np.zeros_like(seat), seat, question, tags, ~untagged),
+        correct.astype(np.float32),
+        scores(rng, room.marking, question, correct, chance),
+        mistakes(rng, room.marking, question, groups[student], correct, chance),
+    )
+    return SimulatedClass(answers, chance.astype(np.float32))
 
 
 def _clock(rng: Generator, student: np.ndarray, step: np.ndarray, unit: np.ndarray) -> np.ndarray:
@@ -47,11 +57,13 @@ def _clock(rng: Generator, student: np.ndarray, step: np.ndarray, unit: np.ndarr
     count = student.max() + 1
     start = rng.random(count)[student]
     kind = rng.random()
-    if kind < 0.65:  # in step with each other
+    if kind < 0.58:  # in step with each other
         return step + start
-    if kind < 0.85:  # each at their own pace
+    if kind < 0.76:  # each at their own pace
         return (step + start * rng.uniform(1, 20)) * rng.lognormal(0, 0.3, count)[student]
-    if kind < 0.93:  # each hands in a whole unit at once
+    if kind < 0.82:  # a parallel class goes first, by a lesson or by a year
+        return step + start + (start > 0.5) * rng.lognormal(2.5, 1)
+    if kind < 0.94:  # each hands in a whole unit at once
         units_done = np.cumsum(np.diff(unit, prepend=-1) != 0)
         return units_done - units_done[step == 0][student] + start
     return student  # one after the other
@@ -59,26 +71,30 @@ def _clock(rng: Generator, student: np.ndarray, step: np.ndarray, unit: np.ndarr
 
 @njit(cache=True)
 def _sit_class(
-    rng: Generator, room: Classroom, questions: Questions, students: int
+    rng: Generator, room: Classroom, questions: Questions, groups: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """Each answer's student, step, question, outcome and true chance, student by student."""
     route, learners = room.route, room.learners
-    size = int(3 * students * route.length) + MAX_LENGTH
+    size = int(3 * len(groups) * route.length) + MAX_LENGTH
     student, step = np.empty(size, np.int64), np.empty(size, np.int64)
     asked, correct, chance = np.empty(size, np.int64), np.empty(size, np.int8), np.empty(size)
     set_ability = rng.normal(0, learners.set_spread, route.sets) * (route.sets > 1)
+    course = np.arange(room.course.units)
+    syllabuses = [
+        rng.permutation(course) if route.sets_differ else np.roll(course, -start)
+        for start in np.arange(route.sets) * len(course) // route.sets
+    ]
     end = 0
-    for index in range(students):
+    for index, group in enumerate(groups):
         camp = 1 if rng.random() < 0.5 else -1
         ability = camp * learners.two_camps + rng.normal(0, math.sqrt(1 - learners.two_camps**2))
         teaching_set = int(rng.random() ** 2 * route.sets)
         ability += set_ability[teaching_set]
-        units = _unit_order(rng, route, room.course.units, ability)
-        units = (units + teaching_set * room.course.units // route.sets) % room.course.units
+        units = syllabuses[teaching_set][_unit_order(rng, route, len(course), ability)]
         stay = route.length_spread * (rng.normal() + learners.persistence * ability)
         length = min(max(int(route.length * math.exp(stay)), 1), MAX_LENGTH)
         own = slice(end, min(end + length, size))
-        mind = new_mind(rng, room, questions, ability, teaching_set)
+        mind = new_mind(rng, room, questions, ability, group, teaching_set)
         done = _sit(rng, room, questions, mind, units, asked[own], correct[own], chance[own])
         student[end : end + done], step[end : end + done] = index, np.arange(done)
         end += done

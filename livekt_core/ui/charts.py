@@ -87,25 +87,6 @@ def skill_map(chances: pd.DataFrame, names: pd.Series) -> go.Figure:
     return figure.update_layout(height=(60 if len(skills) < 8 else 150) + 23 * len(names))
 
 
-def attention_map(shares: pd.DataFrame, names: pd.Series) -> go.Figure:
-    labels = names[shares.index].tolist()
-    crowded = len(labels) > _MOST_TICKS
-    figure = _heat_map(
-        shares.mask(np.eye(len(shares), dtype=bool)).astype("float32"),
-        rows=labels,
-        columns=labels,
-        gap=0 if crowded else 1,
-        colorscale="Blues",
-        zmin=0,
-        zmax=shares.to_numpy().max() or 1,
-        colorbar={"tickformat": ".1~%", "thickness": 12, "title": "Share", "len": 0.6},
-        hovertemplate="To predict %{y},<br>%{z:.1%} of attention went to %{x}<extra></extra>",
-    )
-    figure.update_xaxes(showticklabels=not crowded, title="…the model looked at", tickangle=-90)
-    figure.update_yaxes(showticklabels=not crowded, title="To predict…")
-    return figure.update_layout(height=int(np.clip(170 + 17 * len(labels), 380, 900)))
-
-
 def calibration(bins: Mapping[str, Sequence[CalibrationBin]]) -> go.Figure:
     """What happened against what was predicted, with a line for each model."""
     figure = go.Figure(layout={"height": 350, "template": "none"})

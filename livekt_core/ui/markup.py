@@ -14,7 +14,9 @@ _TEMPLATES.filters.update(
     counted=wording.counted,
     listed=wording.listed,
     percent="{:.0%}".format,
+    response=wording.response,
     skills=split_skills,
+    tail=wording.tail,
 )
 
 

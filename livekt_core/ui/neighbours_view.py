@@ -1,39 +1,51 @@
 """The parts of the neighbours page."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from itertools import count
 
 import pandas as pd
 import streamlit as st
 
-from livekt_core.insights import wording
-from livekt_core.insights.attention_map import attention_map
-from livekt_core.insights.classroom import Classroom, Target
+from livekt_core.insights import like_groups, wording
+from livekt_core.insights.classroom import Classroom
 from livekt_core.insights.explanation import (
     Explanation,
     Influence,
-    agreement,
     explain,
+    first_to_explain,
     influence,
-    latest_miss,
-    line_up,
     verdict,
 )
+from livekt_core.insights.likeness import line_up, what_they_did
+from livekt_core.insights.names import without_names
 from livekt_core.insights.next_step import NEW_QUESTION
-from livekt_core.ui import charts, markup, replays, session, text, widgets
+from livekt_core.insights.risk import ENOUGH_ANSWERS
+from livekt_core.insights.tallies import answers_to
+from livekt_core.log import Log
+from livekt_core.models import Reading
+from livekt_core.ui import markup, replays, session, widgets
 
-_HARDLY_ANY_FROM = 0.97  # of attention going to no classmate
-_LARGEST_MAP = 400
-_QUERIES_FOR_A_MAP = 1200
+_MOST_GROUPED = 1000
+_QUERIES_FOR_GROUPS = 1200
 
 
-def one_student(
-    classroom: Classroom, names: pd.Series, student: str, target: Target | None
-) -> None:
-    if target is None:
-        target = _instead_of_next_step(classroom, student)
-    query, explanation = _explained(classroom, student, target)
+def one_student(classroom: Classroom, names: pd.Series) -> None:
+    with st.container(horizontal=True):
+        student = widgets.student_picker(classroom, names, width=260)
+        label, usual = first_to_explain(classroom, student)
+        target = widgets.target_picker(classroom, own_step=label, label="Question") or usual
+
+    queries = classroom.queries(target)
+    query = queries[queries["student"] == student].reset_index(drop=True)
     question, skill = query[["question", "skill"]].iloc[0]
+    is_answered = target is not None and len(answers_to(classroom.log, student, question)) > 0
+
+    def reading() -> Reading:
+        return classroom.reading_without(student, question) if is_answered else classroom.reading
+
+    explanation = session.cached(
+        ("explanation", student, target), lambda: explain(reading(), query)
+    )
     classmates = explanation.neighbours["student"].tolist()
     outsiders = count(1)
     labels = {
@@ -41,91 +53,89 @@ def one_student(
         for one in [student, *classmates]
     }
 
-    summary = st.container()
-    effects = _influence(classroom, query, classmates, key=("influence", student, target))
-    with summary:
-        step, said = wording.step(question, skill), verdict(explanation, effects, question)
-        markup.show("neighbours.headline", names[student], explanation.chance, step, said)
-        if classmates:
-            without = effects.without_each if effects else {}
-            shown = {"on_question": question != NEW_QUESTION, "on_skill": bool(skill)}
-            markup.show("neighbours.classmates", explanation, labels, without, **shown)
+    log, name = _as_shown(classroom), names[student]
+    lined_up = line_up(log, query, classmates)
+    by_likeness = classroom.model.attends_by_likeness
+    nearest = f"most like {name}" if by_likeness else f"to whom the model attended most for {name}"
+    markup.show(
+        "neighbours.headline",
+        step=wording.step(question, skill),
+        lead=what_they_did(log, query, classmates, nearest) if classmates else "",
+        name=name,
+        answer=lined_up.cells[student][question] if is_answered else None,
+        chance=explanation.chance,
+        next_try=session.forecast(classroom, target).at[student, "chance"],
+    )
+    if not classmates:
+        st.info(verdict(explanation, None, question))
+        return
+    markup.show("neighbours.lined_up", lined_up, labels, question, question != NEW_QUESTION)
 
-    own = explanation.own_answers
-    grid = line_up(classroom.all_answers, query, classmates)
-    if classmates and not grid.columns.empty:
-        st.subheader("Their answers, side by side")
-        markup.show(
-            "neighbours.lined_up", grid, labels, agreement(grid), question, own["question"].tolist()
-        )
-    if not own.empty:
-        st.subheader("The pupil's own answers that the model looked at")
-        when = wording.days(own["time"])
-        markup.show("neighbours.own_answers", own.assign(when=when).to_dict("records"))
+    st.subheader("How the model used them")
+    table = st.container()
+    effects = _influence(reading, query, classmates, key=("influence", student, target))
+    with table:
+        without = effects.without_each if effects else {}
+        said = verdict(explanation, effects, question)
+        markup.show("neighbours.classmates", explanation, labels, without, said, bool(skill))
+    _own_answers(explanation)
     st.caption(
-        "Attention is read from the model itself as it makes this prediction. It shows where the "
-        "model looked, not that two pupils worked together. “Without their answers” runs the "
-        "model again with that classmate left out."
+        "Attention is read from the model itself as it makes this prediction. Neighbours are no "
+        "evidence that two pupils worked together."
     )
 
 
-def _instead_of_next_step(classroom: Classroom, student: str) -> Target | None:
-    """After a finished quiz nobody has gone further, so the next step may have no neighbours."""
-    query, explanation = _explained(classroom, student, None)
-    retry = latest_miss(classroom.log, student)
-    if explanation.to_nobody < _HARDLY_ANY_FROM or retry is None:
-        return None
-    step = text.markdown(wording.step(*query[["question", "skill"]].iloc[0]))
-    st.caption(
-        f"Classmates say little about their next step, {step}"
-        f" ({wording.chance(explanation.chance)}). Here is another try at their latest miss"
-        " instead."
-    )
-    return retry
-
-
-def _explained(
-    classroom: Classroom, student: str, target: Target | None
-) -> tuple[pd.DataFrame, Explanation]:
-    queries = classroom.queries(target)
-    query = queries[queries["student"] == student].reset_index(drop=True)
-    key = ("explanation", student, target)
-    return query, session.cached(key, lambda: explain(classroom.reading, query))
+def _as_shown(classroom: Classroom) -> Log:
+    if not session.hiding_names():
+        return classroom.all_answers
+    everyone = [classroom.log, *classroom.context]
+    return session.cached("nameless", lambda: without_names(classroom.all_answers, everyone))
 
 
 def _influence(
-    classroom: Classroom, query: pd.DataFrame, classmates: list[str], key: Hashable
+    reading: Callable[[], Reading], query: pd.DataFrame, classmates: list[str], key: Hashable
 ) -> Influence | None:
-    """It takes a reading for each neighbour, so a slow model waits to be asked."""
-    if not classmates:
-        return None
+    """It reads the class again for each neighbour, so a slow model waits to be asked."""
     must_ask = replays.is_slow(session.model_entry()) and not session.is_cached(key)
     if must_ask and not st.button("Work out each classmate's effect"):
         return None
-    return session.cached(key, lambda: influence(classroom.reading, query, classmates))
+    return session.cached(key, lambda: influence(reading(), query, classmates))
+
+
+def _own_answers(explanation: Explanation) -> None:
+    own = explanation.own_answers
+    if not own.empty:
+        with st.expander("The pupil's own answers that the model looked at"):
+            rows = own.assign(when=wording.days(own["time"])).to_dict("records")
+            markup.show("neighbours.own_answers", rows)
 
 
 def whole_class(classroom: Classroom, names: pd.Series) -> None:
     in_section = widgets.section_picker(classroom, width=220)
     answers = classroom.assessed.loc[in_section, "answers"]
-    students = answers[answers > 0].nlargest(_LARGEST_MAP).index
-    if len(students) < 2:
-        st.info("The map needs at least two pupils with answers.")
+    enough = answers >= max(min(ENOUGH_ANSWERS, answers.median()), 1)
+    students = answers[enough].nlargest(_MOST_GROUPED).index.sort_values()
+    if len(students) < like_groups.FEWEST_STUDENTS:
+        st.info(f"It takes {like_groups.FEWEST_STUDENTS} pupils with answers to make groups.")
         return
-    asked = classroom.common.tail(_QUERIES_FOR_A_MAP // len(students))
+    asked = classroom.common.tail(_QUERIES_FOR_GROUPS // len(students))
 
-    def work_out() -> pd.DataFrame:
+    def link() -> list[list[str]]:
         with widgets.progress_bar("Following the model's attention…") as progress:
-            return attention_map(classroom.reading, students.tolist(), asked, progress)
+            return like_groups.link_by_attention(classroom.reading, students, asked, progress)
 
-    shares = session.cached(("attention map", session.tab().section), work_out)
-    st.caption(
-        "Each row is a pupil, and a darker square is a classmate who got more attention, over"
-        f" {wording.counted(len(asked), 'common question')}. Pupils whom the model links sit"
-        " together, so a dark block is a group. A pale column is a pupil whom it seldom looked at."
-        " Point at a square for its names and share. Showing"
-        f" {widgets.count_of(len(students), len(answers), 'pupil')}."
+    section = session.tab().section
+    linked = session.cached(("linked", section), link)
+    groups = session.cached(
+        ("like groups", section, session.hiding_names()),
+        lambda: like_groups.describe(_as_shown(classroom), linked),
     )
-    charts.show(
-        charts.attention_map(shares, names), alt="Attention from each pupil to each classmate"
+    markup.show("neighbours.groups", groups, names)
+    if len(too_few := names[names.index.isin(answers.index[~enough])]):
+        markup.show("neighbours.ungrouped", too_few.tolist())
+    if (unplaced := int(enough.sum()) - len(students)) > 0:
+        st.caption(f"{unplaced:,} more, with fewer answers, are left out. Choose a section.")
+    st.caption(
+        "Pupils are together when the model listens to the same classmates for them. The counts "
+        "are first tries. Groups change with each quiz, and are not sets."
     )

@@ -57,17 +57,16 @@ def student_picker(classroom: Classroom, names: pd.Series, **style: Any) -> str:
     return tab.student
 
 
-def target_picker(classroom: Classroom, own_step: str) -> Target | None:
+def target_picker(classroom: Classroom, own_step: str, label: str = "Predict") -> Target | None:
     """What to predict. `own_step` is the label of the default, a student's own next step."""
     tab = session.tab()
     options: dict[Target | None, str] = {None: own_step}
     for question, skill in classroom.targets:
-        options[question, skill] = (
-            f"A new question on {skill}" if question == NEW_QUESTION else question
-        )
+        new = f"A new question on {skill}" if skill else "A new question"
+        options[question, skill] = new if question == NEW_QUESTION else question
     if tab.target not in options:
         tab.target = None
-    choose("Predict", options, tab.target, partial(setattr, tab, "target"))
+    choose(label, options, tab.target, partial(setattr, tab, "target"))
     return tab.target
 
 

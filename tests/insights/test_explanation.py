@@ -4,16 +4,15 @@ import pandas as pd
 import pytest
 
 import livekt_core as lk
-from livekt_core.insights.attention_map import attention_map
+from livekt_core.insights.classroom import Classroom
 from livekt_core.insights.explanation import (
     Influence,
-    agreement,
     explain,
+    first_to_explain,
     influence,
-    line_up,
     verdict,
 )
-from livekt_core.models import Attention, Reading, load_model
+from livekt_core.models import load_model
 from tests.insights.helpers import log_of, run_of
 
 LOG = log_of(
@@ -61,39 +60,9 @@ def test_it_says_when_nobody_has_tried_the_question_and_when_classmates_mattered
     )
 
 
-def test_answers_line_up_by_question_with_the_predicted_one_last():
-    grid = line_up(LOG, asking("q5"), ["bob", "cy", "di"], width=2)
-    assert grid.columns.tolist() == ["q3", "q4", "q5"]
-    assert grid.loc["cy"].tolist() == [(0,), (1,), (0, 1)]
-    assert grid.loc["ann", "q5"] == ()
-    assert agreement(grid) == {"bob": (2, 2), "cy": (0, 2), "di": (1, 1)}
-
-
-class OddsAndEvens(Reading):
-    """Each student attends to those of the same parity, and to someone from another class."""
-
-    def predict(self, queries):
-        raise NotImplementedError
-
-    def attention(self, queries):
-        return [
-            Attention(
-                pd.Series(
-                    0.2,
-                    [
-                        "outsider",
-                        *(str(n) for n in range(int(student) % 2, 6, 2) if str(n) != student),
-                    ],
-                ),
-                pd.Series(),
-            )
-            for student in queries["student"]
-        ]
-
-
-def test_the_attention_map_seats_linked_students_together():
-    asked = pd.DataFrame({"question": ["q1", "q2"], "skill": ""})
-    shares = attention_map(OddsAndEvens(None, LOG), list("012345"), asked)
-    assert len({int(student) % 2 for student in shares.index[:3]}) == 1
-    assert shares.index.equals(shares.columns)
-    assert (shares.loc["0", "2"], shares.loc["0", "1"]) == (pytest.approx(0.2), 0)
+def test_after_a_quiz_it_starts_from_the_latest_miss_and_in_a_lesson_from_the_next_step():
+    classroom = Classroom(LOG, load_model())
+    assert first_to_explain(classroom, "ann") == ("Their next question", None)
+    assert first_to_explain(classroom, "bob") == ("Their latest miss", ("q4", "Add"))
+    flawless = Classroom(log_of(run_of("di", "11")), load_model())
+    assert first_to_explain(flawless, "di") == ("Their latest answer", ("q2", ""))

@@ -1,7 +1,8 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from livekt_core.insights.names import display_names
+from livekt_core import Log
+from livekt_core.insights.names import display_names, without_names
 from tests.insights.helpers import log_of
 
 
@@ -24,3 +25,11 @@ def test_aliases_differ_hold_no_name_and_stay_when_someone_joins(students):
     assert aliases.is_unique
     assert aliases.str.fullmatch(r"Pupil \d{3}").all()
     assert named(names | {"newcomer": "Abe"}, hidden=True)[aliases.index].equals(aliases)
+
+
+def test_hiding_names_blanks_the_responses_that_hold_one():
+    roster = {"1": {"name": "Zoë B Müller"}, "2": {"name": "李明", "email": "lm2031@example.org"}}
+    said = ["I asked zoe", "MULLER's way", "和李明一起", "lm2031", "B", "1", "an example"]
+    log = log_of([("1", "q", "", 0)] * len(said), roster)
+    log = Log(log.answers.assign(response=said), log.enrolled)
+    assert without_names(log, [log]).answers["response"].tolist() == [""] * 4 + said[4:]

@@ -2,15 +2,43 @@
 
 import numpy as np
 import pandas as pd
+import pytest
+from hypothesis import strategies as st
 
 from livekt_core import Log
 
+STEP = ["student", "question", "skill"]
+ANSWER = [*STEP, "score", "response"]
+
+students = st.sampled_from("abcde")
+questions = st.sampled_from(["q1", "q2", "q3", "q4", "q5", "q6"])
+tags = st.sampled_from(["", "x", "y", "x~~y", "z~~x", "t~~u~~v~~w~~x~~y~~z"])
+scores, responses = st.sampled_from([0, 1, 0, 1, 0.3, 0.95]), st.sampled_from(["", "A", "B"])
+answer_lists = st.lists(
+    st.tuples(students, questions, tags, scores, responses), min_size=1, max_size=60
+)
+query_lists = st.lists(
+    st.tuples(students | st.just("new"), questions | st.just("new"), tags | st.just("new")),
+    min_size=1,
+    max_size=6,
+)
+
+
+def same(chances):
+    """Equal but for float32 rounding, which varies with the shape of a batch."""
+    return pytest.approx(chances, abs=1e-5)
+
 
 def log_of(*answers):
-    """Each answer is (student, question, skill, correct)."""
-    table = pd.DataFrame(list(answers), columns=["student", "question", "skill", "correct"])
-    table = table.astype({"student": "str", "question": "str", "skill": "str", "correct": int})
-    return Log(table.assign(time=pd.NaT, score=table["correct"].astype(float)))
+    """Each answer is (student, question, skill, score), and then optionally a response."""
+    rows = [(*answer, "")[:5] for answer in answers]
+    table = pd.DataFrame(rows, columns=["student", "question", "skill", "score", "response"])
+    table = table.astype("str").assign(score=table["score"].astype(float), time=pd.NaT)
+    return Log(table.assign(correct=(table["score"] == 1).astype(int)))
+
+
+def with_answers(log, *answers):
+    return log_of(*log.answers[ANSWER].itertuples(index=False), *answers)
 
 
 def queries_of(*queries):

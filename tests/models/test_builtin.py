@@ -9,39 +9,26 @@ from safetensors.torch import save_file
 
 from livekt_core import ModelError
 from livekt_core.models import load_model
-from livekt_core.models.builtin import WEIGHTS, BuiltinModel, load_network, network
+from livekt_core.models.builtin import WEIGHTS, BuiltinModel, grid, index, load_network, network
 from livekt_core.models.builtin import model as builtin
-from livekt_core.models.builtin.cells import MAX_CLASSMATES
-from livekt_core.models.device import choose_device
-from tests.models.small_classes import log_of, queries_of, quiz
+from tests.models.small_classes import (
+    ANSWER,
+    STEP,
+    answer_lists,
+    log_of,
+    queries_of,
+    query_lists,
+    quiz,
+    same,
+    with_answers,
+)
 
-STEP = ["student", "question", "skill"]
-students = st.sampled_from("abcde")
-questions = st.sampled_from(["q1", "q2", "q3", "q4", "q5", "q6"])
-tags = st.sampled_from(["", "x", "y", "x~~y", "z~~x", "t~~u~~v~~w~~x~~y~~z"])
-answer_lists = st.lists(
-    st.tuples(students, questions, tags, st.booleans()), min_size=1, max_size=60
-)
-query_lists = st.lists(
-    st.tuples(students | st.just("new"), questions | st.just("new"), tags | st.just("new")),
-    min_size=1,
-    max_size=6,
-)
 quick = settings(max_examples=40)
 
 
 @pytest.fixture(scope="module")
 def model():
     return load_model("livekt")
-
-
-def same(chances):
-    """Equal but for float32 rounding, which varies with the shape of a batch."""
-    return pytest.approx(chances, abs=1e-5)
-
-
-def with_answers(log, *answers):
-    return log_of(*log.answers[[*STEP, "correct"]].itertuples(index=False), *answers)
 
 
 @quick
@@ -84,36 +71,92 @@ def test_renaming_ids_changes_nothing(model, answers, queries):
 @given(answer_lists, answer_lists, query_lists)
 def test_an_update_gives_what_a_fresh_reading_gives(model, answers, more, queries):
     reading, queries = model.read(log_of(*answers)), queries_of(*queries)
-    regraded = [(*answers[0][:3], not answers[0][3]), *answers[1:], *more]
-    for later in ([*answers, more[0]], [*answers, *more], regraded, answers):
+    (*step, score, response), *rest = answers
+    regraded = [(*step, 0.6 - score / 2, response), *rest, *more]
+    reworded = [(*step, 0.6 - score / 2, "other"), *rest, *more]
+    for later in (answers, [*answers, more[0]], [*answers, *more], regraded, reworded, answers):
         reading = reading.updated(log_of(*later))
         fresh = model.read(log_of(*later))
-        assert reading.predict(queries).tolist() == fresh.predict(queries).tolist()
+        assert reading.predict(queries) == pytest.approx(fresh.predict(queries), abs=1e-6)
+
+
+def test_a_whole_lesson_of_updates_does_not_drift(model):
+    log = quiz(students=40, questions=12)
+    reading, queries = model.read(log.first(0)), log.answers.tail(40)
+    for count in range(1, len(log.answers) + 1):
+        reading = reading.updated(log.first(count))
+    assert reading.predict(queries) == pytest.approx(model.read(log).predict(queries), abs=1e-6)
 
 
 def test_an_update_reads_only_the_new_answer(model, monkeypatch):
     log = quiz(students=1000, questions=100)
     queries = log.answers.tail(30)[STEP]
     fresh = model.read(log).predict(queries)
-    reading, remembered = model.read(log.first(99_999)), []
-    remember = builtin.remember
+    reading, sorted_at_once = model.read(log.first(99_999)), []
+    sort = torch.Tensor.sort
     monkeypatch.setattr(
-        builtin, "remember", lambda *a: remembered.append(len(a[2])) or remember(*a)
+        torch.Tensor,
+        "sort",
+        lambda keys, **how: sorted_at_once.append(len(keys)) or sort(keys, **how),
     )
-    assert reading.updated(log).predict(queries).tolist() == fresh.tolist()
-    assert remembered == [1]
+    assert reading.updated(log).predict(queries) == pytest.approx(fresh, abs=1e-6)
+    assert 0 < max(sorted_at_once) < 5000
+
+
+@quick
+@given(answer_lists, query_lists, st.data())
+def test_logs_read_side_by_side_give_what_each_gives_alone(model, answers, queries, data):
+    log, queries = log_of(*answers), queries_of(*queries)
+    rows = st.lists(st.integers(0, len(answers) - 1), unique=True).map(lambda n: np.array(n, int))
+    hidden = [np.arange(len(answers)), *data.draw(st.lists(rows, max_size=4))]
+    together = model.read(log).predict_without(
+        hidden, queries, [np.arange(len(queries))] * len(hidden)
+    )
+    alone = [model.read(log.hiding(some)).predict(queries) for some in hidden]
+    assert together == same(np.concatenate(alone))
 
 
 def test_the_same_input_gives_the_same_output(model):
     assert BuiltinModel().replay(quiz()).tolist() == model.replay(quiz()).tolist()
 
 
-def test_batches_join_up(model, monkeypatch):
-    log = quiz()
+@pytest.mark.parametrize("students", [8, 70])
+def test_blocks_and_batches_join_up(model, monkeypatch, students):
+    log = with_answers(quiz(students), ("s1", "q0", "k0~~k1", 0.5, "x"), ("s2", "q0", "", 0, "x"))
     replayed, asked = model.replay(log), model.read(log).predict(log.answers)
-    monkeypatch.setattr(builtin, "CPU_BATCH", 7)
+    monkeypatch.setattr(builtin, "sizes_for", lambda _: builtin.Sizes(answers=11, queries=7))
+    monkeypatch.setattr(index, "_SMALL_RUN", 4)
     assert model.replay(log) == same(replayed)
     assert model.read(log).predict(log.answers) == same(asked)
+
+
+@pytest.mark.parametrize("students", [40, 300])
+def test_a_large_class_replays_as_it_was_forecast(model, monkeypatch, students):
+    monkeypatch.setattr(grid, "MOST_PAGES", 2)
+    log = log_of(*quiz(students).answers[ANSWER].sample(frac=0.8, random_state=0).to_numpy())
+    replayed = model.replay(log)
+    for row in range(0, len(replayed), len(replayed) // 12):
+        asked = model.read(log.first(row)).predict(log.answers.iloc[[row]])
+        assert replayed[row : row + 1] == same(asked)
+
+
+def test_part_marks_are_evidence(model):
+    """At a pass mark of 100% every one of these tests is failed, but not alike."""
+    scores = np.linspace(0.15, 0.95, 12)
+    tests = [(f"s{s}", f"test {t}", "", score) for t in range(6) for s, score in enumerate(scores)]
+    queries = queries_of(*((f"s{s}", "next", "") for s in (0, 6, 11)))
+    low, middle, high = model.read(log_of(*tests)).predict(queries)
+    assert low < middle < high
+    assert high > 3 * low
+
+
+def test_more_than_its_codes_can_hold_is_refused(model, monkeypatch):
+    monkeypatch.setattr(builtin, "MOST_ROWS", 47)
+    with pytest.raises(ModelError, match=r"48 answers.*at most 47"):
+        model.read(quiz())
+    monkeypatch.setattr(builtin, "MOST_NARROW_CODES", 7)
+    with pytest.raises(ModelError, match="at most 7 students or skills"):
+        model.read(quiz(questions=2))
 
 
 @pytest.mark.parametrize(("correct", "low", "high"), [(1, 0.85, 1), (0, 0, 0.15)])
@@ -124,84 +167,6 @@ def test_a_class_with_one_outcome_is_expected_to_go_on_so(model, correct, low, h
 
 def test_no_queries_get_no_chances(model):
     assert model.read(quiz()).predict(queries_of()).tolist() == []
-
-
-class TestAttention:
-    def test_what_is_reported_is_what_the_forward_pass_used(self, model):
-        reading, query = model.read(quiz()), queries_of(("s0", "q2", "k2"))
-        seen = {}
-        hooks = [
-            module.register_forward_hook(lambda _, __, out, name=name: seen.update({name: out}))
-            for name, module in model.network.named_children()
-        ]
-        hooks.append(
-            model.network.read_verdict.register_forward_pre_hook(
-                lambda _, inputs: seen.update(verdict=inputs[0])
-            )
-        )
-        try:
-            reading.predict(query)
-        finally:
-            for hook in hooks:
-                hook.remove()
-        weights, values = seen["classmates"]
-        pooled = (weights[..., None] * values).sum(dim=2).flatten()
-        assert seen["verdict"][0, : len(pooled)].tolist() == same(pooled.tolist())
-
-        (reported,) = reading.attention(query)
-        assert reported.classmates.tolist() == same(weights[0].mean(dim=0)[:7].tolist())
-        assert reported.own_answers.tolist() == same(seen["history"][1][0].mean(dim=0)[:6].tolist())
-
-    def test_it_names_classmates_and_the_students_own_answers(self, model):
-        log = quiz()
-        (attention,) = model.read(log).attention(queries_of(("s3", "q0", "k0")))
-        assert set(attention.classmates.index) == {f"s{n}" for n in range(8)} - {"s3"}
-        assert set(attention.own_answers.index) == set(log.answers.query("student == 's3'").index)
-        assert 0 < attention.classmates.sum() < 1
-        assert 0 < attention.own_answers.sum() < 1
-
-    def test_a_lone_student_has_no_neighbours(self, model):
-        (attention,) = model.read(log_of(("a", "q", "", 1))).attention(queries_of(("a", "q", "")))
-        assert attention.classmates.empty
-
-    @pytest.mark.parametrize("size", [20, 3 * MAX_CLASSMATES])
-    def test_it_finds_the_few_who_have_tried_the_question(self, model, size):
-        log = with_answers(quiz(size), ("s4", "new", "k0", 0), ("s9", "new", "k0", 0))
-        (attention,) = model.read(log).attention(queries_of(("s1", "new", "k0")))
-        assert set(attention.classmates.nlargest(2).index) == {"s4", "s9"}
-        assert attention.classmates.index.is_unique
-
-    def test_it_prefers_classmates_who_answer_alike(self, model):
-        log = log_of(
-            *(
-                (f"s{s}", f"q{q}", "", s % 2 == q % 2)
-                for q in range(25)
-                for s in range(16)
-                if (s, q) != (0, 24)
-            )
-        )
-        reading, query = model.read(log), queries_of(("s0", "q24", ""))
-        closest = reading.attention(query)[0].classmates.nlargest(5).index
-        assert all(int(student[1:]) % 2 == 0 for student in closest)
-        assert reading.predict(query)[0] > 0.7
-
-    def test_evidence_on_a_question_arrives_through_it(self, model, monkeypatch):
-        def gap():
-            easy, hard = (
-                model.read(
-                    with_answers(quiz(20, 20), *((f"s{s}", "new", "", right) for s in range(1, 13)))
-                ).predict(queries_of(("s0", "new", "")))[0]
-                for right in (1, 0)
-            )
-            return easy - hard
-
-        heard = gap()
-        listen = network.RowAttention.forward
-        monkeypatch.setattr(
-            network.RowAttention, "forward", lambda *a: (0 * listen(*a)[0], listen(*a)[1])
-        )
-        assert heard > 0.4
-        assert abs(gap()) < heard / 8
 
 
 class TestWeights:
@@ -220,59 +185,3 @@ class TestWeights:
         torch.save(network.Network().state_dict(), tmp_path / "pickled.pt")
         with pytest.raises(ModelError, match="cannot be used"):
             load_network(tmp_path / "pickled.pt")
-
-
-class TestDevices:
-    @pytest.mark.parametrize(
-        ("cuda", "mps", "override", "chosen"),
-        [
-            (True, True, "", "cuda"),
-            (False, True, "", "mps"),
-            (False, False, "", "cpu"),
-            (True, True, "CPU", "cpu"),
-        ],
-    )
-    def test_the_order_of_choice(self, monkeypatch, cuda, mps, override, chosen):
-        monkeypatch.setattr(torch.cuda, "is_available", lambda: cuda)
-        monkeypatch.setattr(torch.backends.mps, "is_available", lambda: mps)
-        monkeypatch.setenv("LIVEKT_DEVICE", override)
-        assert choose_device().type == chosen
-
-    def test_one_that_is_not_there_is_refused(self, monkeypatch):
-        monkeypatch.setenv("LIVEKT_DEVICE", "cuda:99")
-        with pytest.raises(ModelError, match="does not offer"):
-            choose_device()
-
-    @pytest.fixture
-    def failing_gpu(self):
-        def make(error):
-            def fail(_batch):
-                raise error
-
-            model = BuiltinModel()
-            # Tensors can go to "meta" on any machine.
-            model.device, model._networks["meta"] = "meta", fail
-            return model
-
-        return make
-
-    @pytest.mark.parametrize(
-        "error", [torch.OutOfMemoryError(), RuntimeError("MPS backend out of memory")]
-    )
-    def test_a_full_gpu_hands_over_to_the_cpu_and_says_so(self, model, failing_gpu, error):
-        full = failing_gpu(error)
-        assert full.replay(quiz()) == same(model.replay(quiz()))
-        assert full.device == "cpu"
-        assert "ran out of memory" in full.notice
-
-    def test_any_other_failure_is_reported(self, failing_gpu):
-        with pytest.raises(ModelError, match="LIVEKT_DEVICE=cpu"):
-            failing_gpu(RuntimeError("driver too old")).replay(quiz())
-
-    @pytest.mark.skipif(choose_device().type == "cpu", reason="there is no GPU")
-    def test_the_gpu_agrees_with_the_cpu(self, monkeypatch):
-        on_gpu = BuiltinModel()
-        monkeypatch.setenv("LIVEKT_DEVICE", "cpu")
-        log = quiz(100, 40)
-        np.testing.assert_allclose(on_gpu.replay(log), BuiltinModel().replay(log), atol=1e-3)
-        assert on_gpu.device != "cpu"

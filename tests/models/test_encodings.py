@@ -104,3 +104,15 @@ def test_a_replay_is_blind_to_later_answers_but_not_to_the_latest():
 
     assert_array_equal(before[: changed + 1], after[: changed + 1])
     assert before[changed + 2] != after[changed + 2]
+
+
+@settings(max_examples=40)
+@given(st.lists(answer, max_size=25))
+def test_a_fading_tally_weighs_each_earlier_answer_by_how_many_came_after_it(answers):
+    queries = [("a", "w", ""), ("new", "w", ""), ("a", "x", "")]
+    timeline = Timeline(log_of(*answers).answers, queries_of(*queries))
+    found = np.transpose(timeline.fading_tally(0.8, timeline.student, timeline.question))
+    for row, step in enumerate([*answers, *queries]):
+        earlier = np.array([one[3] for one in answers[:row] if one[:2] == step[:2]])
+        weights = 0.8 ** np.arange(len(earlier))[::-1]
+        assert_allclose(found[row], [weights @ earlier, weights.sum()], atol=1e-9)

@@ -132,6 +132,14 @@ def test_neighbours_have_attention_and_the_effect_of_leaving_them_out(family):
     assert listed["effect"][0] == pytest.approx(whole - without, abs=1e-6)
 
 
+@pytest.mark.parametrize("version", TABPFNS[:3])
+def test_version_2_does_not_depend_on_the_devices_own_random_numbers(models, version, monkeypatch):
+    """Another device is played by a `randn` that gives other numbers when told where to draw."""
+    expected, randn = models[version].read(SEEN).predict(QUERIES), torch.randn
+    monkeypatch.setattr(torch, "randn", lambda *a, **how: randn(*a, **how) + ("device" in how))
+    assert_allclose(models[version].read(SEEN).predict(QUERIES), expected, atol=1e-7)
+
+
 def test_no_query_affects_another(model):
     queries = queries_of(("s7", "q5", "k2"), ("new", "unseen", ""), ("s7", "other", "k9"))
     reading = model.read(SEEN)
@@ -213,7 +221,7 @@ def test_the_shared_model_keeps_nothing_of_a_class(model):
 @pytest.mark.parametrize(
     ("failure", "message"),
     [
-        (torch.OutOfMemoryError("CUDA out of memory"), "ran out of memory.*LIVEKT_DEVICE=cpu"),
+        (torch.OutOfMemoryError("CUDA out of memory"), "ran out of memory. Close other programs"),
         (ValueError("deep in the library"), r"failed on this class \(ValueError\)"),
     ],
 )

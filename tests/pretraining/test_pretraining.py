@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from safetensors.torch import load_file
@@ -18,7 +21,7 @@ def classes():
 
 
 def test_outcomes_follow_their_true_chances(classes):
-    correct = np.concatenate([simulated.correct for simulated in classes])
+    correct = np.concatenate([simulated.answers.correct for simulated in classes])
     chance = np.concatenate([simulated.chance for simulated in classes])
     for rows in np.array_split(np.argsort(chance), 10):
         assert correct[rows].mean() == pytest.approx(chance[rows].mean(), abs=0.015)
@@ -26,19 +29,60 @@ def test_outcomes_follow_their_true_chances(classes):
 
 def test_students_are_numbered_as_they_first_appear(classes):
     for simulated in classes:
-        arrivals = list(dict.fromkeys(simulated.steps.student.tolist()))
+        arrivals = list(dict.fromkeys(simulated.answers.steps.student.tolist()))
         assert arrivals == list(range(1, len(arrivals) + 1))
 
 
 def test_the_prior_spans_hard_and_easy_classes(classes):
-    rates = [simulated.correct.mean() for simulated in classes]
+    rates = [simulated.answers.correct.mean() for simulated in classes]
     assert np.quantile(rates, 0.05) < 0.4
     assert np.quantile(rates, 0.95) > 0.8
 
 
+def test_the_prior_has_contests_in_which_most_submissions_fail(classes):
+    def is_hard_contest(answers):
+        cells = set(zip(answers.steps.student, answers.steps.question, strict=True))
+        return answers.correct.mean() < 0.25 and len(answers.correct) > 2 * len(cells)
+
+    assert sum(is_hard_contest(simulated.answers) for simulated in classes) >= 6
+
+
+def test_part_marks_keep_to_one_pass_mark_and_follow_the_true_chance(classes):
+    part_marked = [one for one in classes if len(np.unique(one.answers.score)) > 5]
+    assert len(part_marked) > 15
+    for (_, correct, score, _), _ in part_marked:
+        assert score[correct == 0].max(initial=0) < score[correct == 1].min(initial=1)
+    score, chance = np.hstack(
+        [
+            np.stack([one.answers.score, one.chance])[:, one.answers.correct == 0]
+            for one in part_marked
+        ]
+    )
+    assert np.corrcoef(score, chance)[0, 1] > 0.1
+
+
+def test_only_wrong_answers_have_a_mistake(classes):
+    recorded = [one.answers for one in classes if one.answers.mistake.any()]
+    assert len(recorded) > 50
+    assert all(((answers.mistake > 0) == (answers.correct == 0)).all() for answers in recorded)
+
+
+def test_without_numba_it_says_how_to_get_it(monkeypatch, capsys, tmp_path):
+    monkeypatch.setitem(sys.modules, "numba", None)
+    assert main(["pretrain", "-o", str(tmp_path / "weights")]) == 1
+    assert "-m pip install numba" in capsys.readouterr().err
+
+
+def test_a_forecast_needs_no_compiler():
+    forecast = "import livekt_core as lk; lk.predict(lk.read_log('sample_data/quiz.csv'))"
+    without_numba = "import sys; sys.modules['numba'] = None"
+    assert subprocess.run([sys.executable, "-c", f"{without_numba}; {forecast}"]).returncode == 0
+
+
 def test_pretraining_follows_its_seed_and_learns(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("LIVEKT_DEVICE", "cpu")
-    monkeypatch.setattr(batches, "POOL_BATCHES", 2)
+    monkeypatch.setattr(batches, "ANSWERS", 3000)
+    monkeypatch.setattr(batches, "LARGE_SHARE", 0)
 
     def pretrained(name, seed, steps):
         path = tmp_path / name

@@ -1,224 +1,196 @@
-"""Brings the memory of a class up to date, at the same cost per answer however long the log is.
+"""A class as tensors: its answers, and their tallies by group. Nothing here has weights.
 
-Beside plain tallies it keeps an online item response model. An answer's log-odds are the class's
-habits (such as how retries go) plus a rating each for the student, the skill, the question, the
-student on the skill, the student on the question and the pattern of recent outcomes. Each is a
-Gaussian belief that every answer moves by one Newton step. They are inputs to the network, which
-makes the prediction.
+Shapes: N answers, Q queries, K skills on one of them, and H of a student's own answers.
 """
 
-import math
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import pad
 
-from livekt_core.models.builtin.codes import MAX_SKILLS, NO_SKILL, Steps
-from livekt_core.models.builtin.compiling import Record, Table, kernel
-from livekt_core.models.builtin.pairs import Pairs, add_pair, find_pair, pair_of
-from livekt_core.models.builtin.precedents import add_precedent
-from livekt_core.models.builtin.tables import (
-    HABIT_COUNT,
-    KEPT_OUTCOMES,
-    OWN_HABIT_COUNT,
-    RUN_LENGTH,
-    RUNS,
-    Memory,
-)
+from livekt_core.models.builtin import grid, groups
+from livekt_core.models.builtin.codes import MAX_SKILLS, NO_SKILL, Answers, Steps
+from livekt_core.models.builtin.groups import OWN, OWN_TRIES, QUESTION, Asked, Groups, LeadIn, Sums
+from livekt_core.models.builtin.index import Index, key, take
+from livekt_core.models.builtin.tallies import Rows, Tally
 
-# Variance added with each answer, because students change.
-STUDENT_DRIFT, PAIR_DRIFT = 0.003, 0.02
+COMPARED = 48  # a student's latest answers, on which likeness is judged
+CIRCUMSTANCES = 7
+_LEAD_IN = 3
+_MARK = 64  # marks are whole numbers of these parts, so that they add up without rounding
 
 
-@kernel
-def remember(memory: Memory, steps: Steps, correct: Table, start: int, stop: int) -> None:
-    """Add answers `start` to `stop`, for which there must be room."""
-    for index in range(start, stop):
-        student, question, skills = steps.student[index], steps.question[index], steps.skills[index]
-        _remember(memory, student, question, skills, correct[index])
+class Place(NamedTuple):
+    """Where answers or queries stand in the class."""
+
+    entries: Groups  # the latest before them
+    skill_shares: Tensor  # (Q, K): what each skill counts for in a mean
+    circumstances: Tensor  # (Q, CIRCUMSTANCES)
+    history: Tensor  # (Q, H): the rows of the student's latest answers, newest first
 
 
-@kernel
-def _remember(memory: Memory, student: int, question: int, skills: Table, correct: int) -> None:
-    whole, own, asked = memory.whole_class[0], memory.students[student], memory.questions[question]
-    row, count = whole.answers + 1, skill_count(skills)
-    habit, log_odds, variance = weigh_situation(memory, student, question, skills)
-    pattern = pattern_of(memory, student, question, skills)
-    habit, variance = habit + pattern.rating, variance + pattern.variance
+class Memory:
+    """With `keep_past`, a query may come before any of the answers that were last filed."""
 
-    pair = _meet(memory.on_question, asked, student, question, row)
-    tried = memory.on_question.rows[pair]
-    log_odds += habit + own.rating + asked.rating + tried.rating
-    variance += own.variance + asked.variance + tried.variance
-    for code in skills[:count]:
-        skill = memory.skills[code]
-        practised = memory.on_skill.rows[_meet(memory.on_skill, skill, student, code, row)]
-        log_odds += (skill.rating + practised.rating) / count
-        variance += (skill.variance + practised.variance) / count**2
-    expected = sigmoid(log_odds / math.sqrt(1 + variance * math.pi / 8))
-    damping = 1 / (1 + expected * (1 - expected) * variance)
-    information = expected * (1 - expected) * damping
+    def __init__(self, device: torch.device, *, keep_past: bool) -> None:
+        self.device, self.keep_past = device, keep_past
+        self.tallies = self.by_id, self.by_skill, self.by_situation = Tally(), Tally(), Tally()
+        self.grid, self._histories = grid.Grid(), Index()
+        self.question, self.skills, self.mark, self.cell = Rows(), Rows(), Rows(), Rows()
+        self.states = Rows()  # what the network made of each answer
+        # These stay off the device, since they decide the shapes of tensors.
+        self.count, self.has_mistakes, self._most_skills = 0, False, 1
+        self._answers_by_seat = np.zeros(1, int)
 
-    answer = memory.answers[row]
-    answer.student, answer.question, answer.correct = student, question, correct
-    for slot in range(MAX_SKILLS):
-        answer.skills[slot] = skills[slot]
-    answer.step, answer.attempt = own.tries, tried.tries
-    answer.students_previous, answer.skills_previous = own.latest, memory.skills[skills[0]].latest
-    answer.habit, answer.surplus = habit, correct - sigmoid(habit + own.rating)
-    answer.residual, answer.push = correct - expected, (correct - expected) * damping
+    @property
+    def seats(self) -> int:
+        """One more than the highest code of a student."""
+        return len(self._answers_by_seat)
 
-    add_precedent(memory, answer)
-    own.first_skill = own.first_skill or skills[0]
-    if tried.tries == 0:
-        tried.first_residual = answer.residual
-        tried.students_previous, own.latest_question = own.latest_question, pair
-        own.questions += 1
-    else:
-        own.retry_surplus += answer.surplus
-    whole.answers += 1
-    whole.right += correct
-    whole.students += own.tries == 0
-    whole.retries += tried.tries > 0
-    whole.log_skill_counts += math.log(count)
-    _learn_habits(whole, answer.push, information)
+    def asked(self, steps: Steps, now: np.ndarray) -> Asked:
+        return Asked(*(self._on_device(column).long() for column in (*steps, now)))
 
-    # A run of retries says little more about the student or the question than its first try.
-    weight = 1 / math.sqrt(1 + tried.tries)
-    _count(tried, answer, row, 1.0, information, PAIR_DRIFT)
-    _count(pattern, answer, row, 1.0, information, 0.0)
-    _count(own, answer, row, weight, information, STUDENT_DRIFT)
-    _count(asked, answer, row, weight, information, 0.0)
-    for code in skills[:count]:
-        practised = pair_of(memory.on_skill, student, code)
-        _count(practised, answer, row, weight / count, information, PAIR_DRIFT)
-        _count(memory.skills[code], answer, row, weight / count, information, 0.0)
+    # Reading: `file` some answers, `add` what the network makes of them, and `tidy`.
 
+    def file(self, answers: Answers) -> tuple[Place, Tensor]:
+        """Returns their places, and their outcomes and scores (N, 2), from -1 to 1."""
+        self._note_shapes(answers)
+        first, width = self._first, answers.steps.skills.shape[1]
+        asked = self.asked(answers.steps, np.arange(first, self.count + 1))
+        # An answer is filed under each of its skills: whose each tag is, and which of theirs.
+        self._tags = (asked.skills != NO_SKILL).nonzero().unbind(1) if width > 1 else None
 
-@kernel
-def weigh_situation(
-    memory: Memory, student: int, question: int, skills: Table
-) -> tuple[float, float, float]:
-    """The log-odds that the class's habits give this step, in two parts, and their variance.
+        correct, score, mistake = map(self._on_device, answers[1:])
+        points = ((correct + score) * _MARK).round_()
+        self._marks = points / _MARK - 1
+        self.mark.write(first, self._marks)
+        self.question.write(first, asked.question)
+        self.skills.write(first, pad(asked.skills.int(), (0, MAX_SKILLS - width), value=NO_SKILL))
+        stamps, order = (key(asked.room, asked.student) + asked.now).sort()
+        self._histories.push(stamps, order + first)
 
-    The first part rests on the student's own record, the second on classmates' answers here.
-    Leaves the step's `situation`, in the order of `HABITS`, and its `leverage` in the memory.
-    """
-    whole, own = memory.whole_class[0], memory.students[student]
-    previous, tried = memory.answers[own.latest], pair_of(memory.on_question, student, question)
-    at_once = own.tries > 0 and previous.question == question
-    overlap = skill_overlap(skills, previous.skills) if own.tries else 0.0
-    count = skill_count(skills)
-    practice = rating = skill_rating = 0.0
-    for skill in skills[:count]:
-        practised = pair_of(memory.on_skill, student, skill)
-        practice += practised.tries / count
-        rating += practised.rating / count
-        skill_rating += memory.skills[skill].rating / count
+        plain = pad(points.int()[:, None], (1, 0), value=1)
 
-    situation = whole.situation
-    situation[0] = 1
-    situation[1] = at_once and tried.streak < 0
-    situation[2] = at_once and tried.streak > 0
-    situation[3] = not at_once and tried.streak < 0
-    situation[4] = not at_once and tried.streak > 0
-    situation[5] = math.log(max(tried.tries, 1))
-    situation[6] = math.log1p(practice)
-    situation[7] = practice == 0
-    situation[8] = math.log(count) - whole.log_skill_counts / max(whole.answers, 1)
-    situation[9] = 0 if at_once else previous.residual * overlap
-    situation[10] = previous.residual * (1 - overlap)
-    situation[11] = own.rating
-    situation[12] = rating
-    situation[13] = 0 if at_once else memory.questions[previous.question].rating
-    situation[14] = skill_rating
-    situation[15] = memory.questions[question].rating
+        def file_under(tally: Tally, keys: Tensor) -> Tensor:
+            if tally is self.by_skill and self._tags:
+                filed = tally.file(keys[self._tags], self._per_tag(asked.now))
+                previous = torch.zeros_like(keys).index_put_(self._tags, filed)
+            else:
+                previous = tally.file(keys.flatten(1), asked.now).view_as(keys)
+            self._add(tally, "plain", plain)
+            return previous
 
-    own_part = classmates_part = variance = 0.0
-    for one in range(HABIT_COUNT):
-        leverage = 0.0
-        for other in range(HABIT_COUNT):
-            leverage += whole.habit_covariance[one, other] * situation[other]
-        whole.leverage[one] = leverage
-        variance += leverage * situation[one]
-        if one < OWN_HABIT_COUNT:
-            own_part += whole.habits[one] * situation[one]
-        else:
-            classmates_part += whole.habits[one] * situation[one]
-    return own_part, classmates_part, variance
+        place = self._place(asked, file_under, _LEAD_IN)
+        self._fill_grid(asked, place.entries, grid.as_cells(score, mistake))
+        return place, 2 * torch.stack([correct, score], dim=1) - 1
 
+    def add(self, values: Tensor, states: Tensor) -> None:
+        """For each answer last filed, keep its `states`, and tally 1, its mark and `values`."""
+        self.states.write(self._first, states)
+        values = torch.cat([pad(self._marks[:, None], (1, 0), value=1), values], dim=1)
+        for tally in self.tallies:
+            if not self.keep_past:
+                tally.forget_the_past()
+            self._add(tally, "learnt", values)
 
-@kernel
-def pattern_of(memory: Memory, student: int, question: int, skills: Table) -> Record:
-    """The class's tally for steps like this one: the same kind of move, after the same outcomes.
+    def tidy(self, *, fully: bool) -> None:
+        """After this, queries must come after all the answers so far."""
+        for tally in (*self.tallies, self.grid):
+            tally.forget_the_past()
+            tally.index.tidy(fully=fully)
+        self._histories.tidy(fully=fully)
 
-    Those are the last three on the question, or at a first try, on its first skill.
-    """
-    own = memory.students[student]
-    previous = memory.answers[own.latest]
-    tally = pair_of(memory.on_question, student, question)
-    move = int(previous.question == question)
-    if tally.tries == 0:
-        tally = pair_of(memory.on_skill, student, skills[0])
-        move = 2 + (own.tries > 0 and previous.skills[0] == skills[0])
-    shorter_runs = (1 << min(tally.tries, RUN_LENGTH)) - 1
-    return memory.patterns[move * RUNS + shorter_runs + tally.run]
+    # Looking up
 
+    def locate(self, asked: Asked) -> Place:
+        longest = min(max(int(self._answers_by_seat.max()), _LEAD_IN), COMPARED)
+        return self._place(asked, lambda tally, keys: tally.latest(keys, asked.now), longest)
 
-@kernel
-def _learn_habits(whole: Record, push: float, information: float) -> None:
-    leverage = whole.leverage
-    for one in range(HABIT_COUNT):
-        whole.habits[one] += leverage[one] * push
-        for other in range(HABIT_COUNT):
-            whole.habit_covariance[one, other] -= leverage[one] * leverage[other] * information
+    def plain_sums(self, entries: Groups) -> tuple[Groups, Groups]:
+        """Each group's number of answers, and the sum of their marks."""
+        answers, marks = zip(*map(_plain, self.tallies, entries), strict=True)
+        return Groups(*answers), Groups(*marks)
 
+    def learnt_sums(self, entries: Groups) -> Groups:
+        """The sums of what `add` tallied, along a new last axis."""
+        return Groups(*map(learnt, self.tallies, entries))
 
-@kernel
-def _meet(pairs: Pairs, topic: Record, student: int, code: int, answer: int) -> int:
-    """The row for a student on a question or skill, started if this is their first answer on it."""
-    row = find_pair(pairs, student, code)
-    if row == 0:
-        row = add_pair(pairs, student, code)
-        pairs.rows[row].first = answer
-        pairs.rows[row].topics_previous, topic.latest_starter = topic.latest_starter, row
-    return row
+    def results_by_now(self, asked: Asked, questions: Tensor) -> Sums:
+        """How the class has done on other questions (Q, H)."""
+        return _plain(self.by_id, self.by_id.latest(key(questions, kind=QUESTION), asked.now))
 
+    def overlap(self, asked: Asked, rows: Tensor) -> tuple[Tensor, Tensor]:
+        """How far the skills of `rows` (Q, H) cover those asked, and lie within them."""
+        theirs, own = self.skills[rows][..., : self._most_skills], asked.skills[:, None]
+        if theirs.shape[2] == own.shape[2] == 1:
+            same = ((theirs[..., 0] == own[..., 0]) & (rows > 0)).float()
+            return same, same
+        common = ((theirs[..., None] == own[:, :, None]) & (own[:, :, None] > 0)).sum(dim=(2, 3))
+        return common / (own != NO_SKILL).sum(dim=2), common / (theirs != NO_SKILL).sum(dim=2)
 
-@kernel
-def _count(
-    tally: Record, answer: Record, row: int, weight: float, information: float, drift: float
-) -> None:
-    if tally.tries < KEPT_OUTCOMES:
-        tally.outcomes |= np.int64(answer.correct) << tally.tries
-    tally.run = (2 * tally.run + answer.correct) % 2**RUN_LENGTH
-    tally.tries += 1
-    tally.right += answer.correct
-    tally.streak = max(tally.streak, 0) + 1 if answer.correct else min(tally.streak, 0) - 1
-    tally.latest = row
-    tally.surplus += answer.surplus
-    tally.recent += 0.3 * (answer.surplus - tally.recent)
-    tally.rating += weight * tally.variance * answer.push
-    tally.variance += drift - (weight * tally.variance) ** 2 * information
+    def _place(self, asked: Asked, find: Callable[[Tally, Tensor], Tensor], history: int) -> Place:
+        """`find` gives a tally's latest entry under each key, whether by filing or by looking."""
+        id_keys = groups.id_keys(asked)
+        by_id, by_skill = find(self.by_id, id_keys), find(self.by_skill, groups.skill_keys(asked))
+
+        rows = self._histories.recent(id_keys[:, OWN, None], asked.now[:, None], history)
+        lead_in = LeadIn(
+            marks=self.mark[rows[:, :_LEAD_IN]],
+            is_retry=(self.question[rows[:, 0]] == asked.question) & (rows[:, 0] > 0),
+            same_skill=self.overlap(asked, rows[:, :2])[0] > 0,
+            last_skill=self.skills[rows[:, 0]][:, 0].long(),
+        )
+        own = _plain(self.by_id, by_id[:, OWN_TRIES]), _plain(self.by_skill, by_skill[:, 0, OWN])
+        by_situation = find(self.by_situation, groups.situation_keys(asked, lead_in, *own))
+
+        has_skill = asked.skills != NO_SKILL
+        skills = has_skill.sum(dim=1)
+        flags = [lead_in.is_retry, lead_in.same_skill[:, 0], asked.tagged, skills.log()]
+        circumstances = torch.cat([lead_in.marks, torch.stack(flags, dim=1)], dim=1)
+        entries = Groups(by_id, by_skill, by_situation)
+        return Place(entries, has_skill / skills[:, None], circumstances, rows)
+
+    def _fill_grid(self, asked: Asked, previous: Groups, cells: Tensor) -> None:
+        """Write each first try at a question, and each first meeting with a skill."""
+        cells = cells * (previous.by_id[:, OWN_TRIES] == 0)
+        self.cell.write(self._first, cells)
+        skills, met_before = (
+            table[self._tags] if self._tags else table[:, 0]
+            for table in (asked.skills, previous.by_skill[..., OWN])
+        )
+        self.grid.write(
+            torch.cat([grid.question_lines(asked.question), grid.skill_lines(skills)]),
+            torch.cat([asked.student, self._per_tag(asked.student)]),
+            torch.cat([cells, met_before == 0]),
+            torch.cat([asked.now, self._per_tag(asked.now)]),
+            keep_past=self.keep_past,
+        )
+
+    def _note_shapes(self, answers: Answers) -> None:
+        self._first, self.count = self.count + 1, self.count + len(answers.correct)
+        self._most_skills = max(self._most_skills, answers.steps.skills.shape[1])
+        self.has_mistakes |= bool(answers.mistake.any())
+        earlier = self._answers_by_seat
+        self._answers_by_seat = np.bincount(answers.steps.student, minlength=len(earlier))
+        self._answers_by_seat[: len(earlier)] += earlier
+
+    def _add(self, tally: Tally, name: str, values: Tensor) -> None:
+        tally.add(name, self._per_tag(values) if tally is self.by_skill else values)
+
+    def _per_tag(self, per_answer: Tensor) -> Tensor:
+        return take(per_answer, self._tags[0]) if self._tags else per_answer
+
+    def _on_device(self, array: np.ndarray) -> Tensor:
+        return torch.tensor(array, device=self.device)
 
 
-@kernel
-def sigmoid(log_odds: float) -> float:
-    return 1 / (1 + math.exp(-log_odds))
+def learnt(tally: Tally, entries: Tensor) -> Tensor:
+    return tally.totals["learnt"][entries]
 
 
-@kernel
-def skill_count(skills: Table) -> int:
-    count = 1
-    while count < MAX_SKILLS and skills[count] != NO_SKILL:
-        count += 1
-    return count
-
-
-@kernel
-def skill_overlap(skills: Table, others: Table) -> float:
-    """Shared skills as a share of all the skills in either list."""
-    count, other_count = skill_count(skills), skill_count(others)
-    shared = 0
-    for skill in skills[:count]:
-        for other in others[:other_count]:
-            shared += skill == other
-    return shared / (count + other_count - shared)
+def _plain(tally: Tally, entries: Tensor) -> Sums:
+    answers, points = (part.float() for part in tally.totals["plain"][entries].unbind(-1))
+    return Sums(answers, points.div_(_MARK).sub_(answers))

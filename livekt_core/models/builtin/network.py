@@ -1,78 +1,115 @@
-"""The network: a query attends along its own history, then across its classmates.
+"""The network. It reads each answer once, and then a query attends in two directions.
 
-Shapes: B queries, H history rows, C classmate rows, D the width of a query's state,
-V the width of what a classmate says, and 2 for the heads of row attention.
+1. Reading gives each answer a state, and adds what that says to the tallies of its groups.
+2. A query starts from its groups' tallies.
+3. It attends along its own row: the student's latest answers.
+4. It attends across rows: the classmates who are most like the student.
+
+Shapes: N answers, Q queries, K skills on one of them, H of the student's own answers,
+C classmates, E sums in a tally, and D the width of a query's state.
 """
 
 from typing import NamedTuple
 
-import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import pad, relu
+from torch.nn.functional import pad, relu, softplus
 
-from livekt_core.models.builtin.cells import EVIDENCE, HISTORY, LIKENESS, QUERY, Cells, width
+from livekt_core.models.builtin.codes import Answers
+from livekt_core.models.builtin.grid import FULL_MARKS, score_in
+from livekt_core.models.builtin.groups import (
+    GROUPS,
+    OWN,
+    OWN_TRIES,
+    QUESTION,
+    SKILL_HERE,
+    Asked,
+    Groups,
+)
+from livekt_core.models.builtin.memory import CIRCUMSTANCES, Memory, Place, learnt
+from livekt_core.models.builtin.shortlist import Classmates, shortlist
 
-STATE_WIDTH = 96
-HISTORY_WIDTH, HISTORY_HEADS = 32, 4
-CLASSMATE_WIDTH, LIKENESS_WIDTH, VALUE_WIDTH = 48, 16, 4
-
-
-class Batch(NamedTuple):
-    query: Tensor  # (B, cells)
-    history: Tensor  # (B, H, cells)
-    evidence: Tensor  # (B, C, cells)
-    likeness: Tensor  # (B, C, cells)
-    expected: Tensor  # (B,): log-odds from the student's own ratings
-    has_answer: Tensor  # (B, H)
-    audible: Tensor  # (B, 2, C): those who tried the question; every classmate
-
-    @classmethod
-    def of(cls, cells: Cells, device: torch.device) -> "Batch":
-        tables = (cells.query, cells.history, cells.evidence, cells.likeness)
-        arrays = [
-            *(table[..., None].view(np.float32) for table in tables),
-            cells.query["expected"].copy(),
-            cells.answers > 0,
-            np.stack([cells.evidence["tried"] > 0, cells.classmates > 0], axis=1),
-        ]
-        return cls(*(torch.from_numpy(array).to(device) for array in arrays))
+LEARNT_SUMS = 8
+SUMS = 2 + LEARNT_SUMS  # a group's number of answers and their marks come first
+ANSWER_WIDTH, QUERY_WIDTH, SKILL_WIDTH, VALUE_WIDTH = 32, 96, 32, 16
+HISTORY, HISTORY_HEADS = 24, 4
 
 
 class Output(NamedTuple):
-    log_odds: Tensor  # (B,)
-    history_attention: Tensor  # (B, heads, H)
-    row_attention: Tensor  # (B, 2, C)
-    values: Tensor  # (B, 2, C, V): what each classmate says
-    verdict: Tensor  # (B, 2, V): the values, weighted by row attention
+    log_odds: Tensor  # (Q,)
+    history: Tensor  # (Q, H): rows of the log
+    history_attention: Tensor  # (Q, heads, H)
+    classmates: Classmates
+    row_attention: Tensor  # (Q, C)
 
 
 class Network(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.embed = _mlp(width(QUERY), STATE_WIDTH, STATE_WIDTH)
-        self.history = HistoryAttention()
-        self.classmates = RowAttention()
-        self.read_verdict = nn.Linear(2 * VALUE_WIDTH + 2, STATE_WIDTH)
-        self.think = _mlp(STATE_WIDTH, 2 * STATE_WIDTH, STATE_WIDTH)
-        self.decide = _mlp(STATE_WIDTH, STATE_WIDTH, 1)
+        self.embed_answer = _mlp(CIRCUMSTANCES + 2 + 2 * GROUPS, 64, ANSWER_WIDTH)
+        self.to_tallies = nn.Linear(ANSWER_WIDTH, LEARNT_SUMS)
+        self.embed_query = QueryEmbedding()
+        self.along_history = HistoryAttention()
+        self.across_classmates = RowAttention()
+        self.feed_forward = _mlp(QUERY_WIDTH, 2 * QUERY_WIDTH, QUERY_WIDTH)
+        self.to_log_odds = _mlp(QUERY_WIDTH, QUERY_WIDTH, 1)
 
-    def forward(self, batch: Batch) -> Output:
-        state = self.embed(batch.query)  # (B, D)
+    def read(self, memory: Memory, answers: Answers) -> None:
+        """An answer's state knows its outcome, and how its groups stood just before it."""
+        place, outcome = memory.file(answers)
+        counts, marks = (
+            torch.cat([by_id, _over_skills(by_skill, place), by_situation], dim=1)  # (N, GROUPS)
+            for by_id, by_skill, by_situation in memory.plain_sums(place.entries)
+        )
+        cells = [place.circumstances, outcome, _size(counts), 2 * marks / (counts + 2)]
+        states = self.embed_answer(torch.cat(cells, dim=1))
+        memory.add(self.to_tallies(states).tanh(), states)
 
-        recalled, history_attention = self.history(state, batch)
+    def forward(self, memory: Memory, asked: Asked) -> Output:
+        place = memory.locate(asked)
+        sums = memory.learnt_sums(place.entries)
+        state = self.embed_query(place, sums)  # (Q, D)
+
+        history = place.history[:, :HISTORY]
+        recalled, history_attention = self.along_history(state, memory, asked, history)
         state = state + recalled
 
-        # Here, and nowhere else, the query hears from its classmates' rows.
-        row_attention, values = self.classmates(state, batch)
-        verdict = (row_attention[..., None] * values).sum(dim=2)
-        heard = row_attention.sum(dim=2)  # (B, 2): how much evidence there was
-        state = state + self.read_verdict(torch.cat([verdict.flatten(1), heard], dim=1))
+        classmates = shortlist(memory, asked, place.history)
+        rows = _rows_of(classmates, memory, asked, place, sums)
+        heard, vote, row_attention = self.across_classmates(state, rows)
+        state = state + heard
 
-        # Starting from own ratings plus the classmates' vote leaves only corrections to learn.
-        first_guess = 0.7 * batch.expected + 2 * verdict[..., 0].sum(dim=1)
-        log_odds = first_guess + self.decide(state + self.think(state)).squeeze(-1)
-        return Output(log_odds, history_attention, row_attention, values, verdict)
+        # Starting from the neighbours' vote leaves only corrections to learn.
+        log_odds = 1.5 * vote + self.to_log_odds(state + self.feed_forward(state))[:, 0]
+        return Output(log_odds, history, history_attention, classmates, row_attention)
+
+
+class QueryEmbedding(nn.Module):
+    """A query's first state, from its groups' tallies.
+
+    Classmates' answers to its question are taken out of the class's and the skills' tallies, and
+    left for row attention to weigh.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.groups = _mlp(CIRCUMSTANCES + (GROUPS - 2) * SUMS, QUERY_WIDTH, QUERY_WIDTH)
+        self.each_skill = nn.Linear(3 * SUMS, SKILL_WIDTH)
+        self.all_skills = nn.Linear(2 * SKILL_WIDTH, QUERY_WIDTH)
+
+    def forward(self, place: Place, sums: Groups) -> Tensor:
+        _, own_tries, question, room = sums.by_id.unbind(1)  # (Q, E) each
+        own_skill, skill, skill_here = sums.by_skill.unbind(2)  # (Q, K, E) each
+        room = (room - question + own_tries)[:, None].expand_as(skill)
+        skills = torch.stack([own_skill, skill - skill_here, room], dim=2)
+        groups = torch.cat([sums.by_id[:, :2], _over_skills(skills, place), sums.by_situation], 1)
+        state = self.groups(torch.cat([place.circumstances, _means(groups).flatten(1)], dim=1))
+
+        # A question may be as hard as all its skills together, or as the hardest of them.
+        shares = place.skill_shares[..., None]
+        each = relu(self.each_skill(_means(skills).flatten(2))) * (shares > 0)
+        pooled = torch.cat([(each * shares.sqrt()).sum(dim=1), each.amax(dim=1)], dim=1)
+        return state + self.all_skills(pooled)
 
 
 class HistoryAttention(nn.Module):
@@ -80,41 +117,168 @@ class HistoryAttention(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.query = nn.Linear(STATE_WIDTH, HISTORY_WIDTH)
-        self.key = nn.Linear(width(HISTORY), HISTORY_WIDTH, bias=False)
-        self.score = nn.Linear(HISTORY_WIDTH, HISTORY_HEADS)
-        self.combine = _mlp(HISTORY_HEADS * HISTORY_WIDTH, STATE_WIDTH, STATE_WIDTH)
+        self.query = nn.Linear(QUERY_WIDTH, ANSWER_WIDTH)
+        self.relation = nn.Linear(12, ANSWER_WIDTH, bias=False)
+        self.score = nn.Linear(ANSWER_WIDTH, HISTORY_HEADS)
+        self.combine = _mlp(HISTORY_HEADS * ANSWER_WIDTH, QUERY_WIDTH, QUERY_WIDTH)
 
-    def forward(self, state: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
-        rows = relu(self.key(batch.history) + self.query(state)[:, None])  # (B, H, width)
-        weights = _attend(self.score(rows).mT, batch.has_answer[:, None])
-        return self.combine((weights @ rows).flatten(1)), weights
+    def forward(
+        self, state: Tensor, memory: Memory, asked: Asked, rows: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        questions, mark = memory.question[rows], memory.mark[rows]  # (Q, H) each
+        again = (questions == asked.question[:, None]).float()
+        # With hindsight: how classmates have done by now on what the student answered earlier.
+        tries, marks = memory.results_by_now(asked, questions)
+        ease, known = (marks - mark) / (tries + 1) * (1 - again), _size(tries) * (1 - again)
+        lag = (torch.arange(rows.shape[1], device=rows.device).log1p() / 2).expand_as(rows)
+        bearing = torch.stack([again, *memory.overlap(asked, rows), ease], dim=1)
+        others = torch.stack([mark, known, lag, (lag == 0).float()], dim=1)
+        relation = torch.cat([bearing, bearing * mark[:, None], others], dim=1).mT  # (Q, H, 12)
+
+        recalled = self.relation(relation).add_(memory.states[rows])
+        recalled = recalled.add_(self.query(state)[:, None]).relu_()
+        attention = _attend(self.score(recalled).mT, (rows > 0)[:, None])  # (Q, heads, H)
+        return self.combine((attention @ recalled).flatten(1)), attention
+
+
+class ClassmateRows(NamedTuple):
+    """A record is three tallies: of all a student's answers, their tries here, and this skill."""
+
+    records: Tensor  # (Q, C, 3, E)
+    agreement: Tensor  # (Q, 4, C): with the student, on other questions
+    gaps: Tensor  # (Q, 2, C): between their mean marks on those, overall and on the skill
+    own_counts: Tensor  # (Q, 2): the student's tries here, and their other answers
+    tried: Tensor  # (Q, C): whether they have tried the question
+    answer: Tensor  # (Q, C): how that first went, from -1 to 1
+    practice: Tensor  # (Q, C): their other answers on its skills
+    audible: Tensor  # (Q, C): whether they have either
+    crowd: Tensor  # (Q, E): everyone's tries, if more have tried it than a shortlist holds
+
+
+def _rows_of(
+    classmates: Classmates, memory: Memory, asked: Asked, place: Place, sums: Groups
+) -> ClassmateRows:
+    by_id = learnt(memory.by_id, classmates.by_id)  # (Q, C, 2, E)
+    by_skill = learnt(memory.by_skill, classmates.by_skill)  # (Q, K, C, E)
+    records = torch.cat([by_id, _over_skills(by_skill, place)[:, :, None]], dim=2)
+
+    is_other = classmates.student != asked.student[:, None]
+    tried = (classmates.first_try > 0) & is_other
+    answer = (2 * score_in(classmates.first_try) - 1) * tried
+    crowd = sums.by_id[:, QUESTION] - sums.by_id[:, OWN_TRIES]
+    crowd = crowd * (crowd[:, :1] > (by_id[..., OWN_TRIES, 0] * tried).sum(dim=1, keepdim=True))
+
+    own_id, own_skill = sums.by_id[:, None], sums.by_skill[:, :, None, OWN]
+    counts, levels = _on_other_questions(by_id, by_skill, place)
+    own_counts, own_levels = _on_other_questions(own_id, own_skill, place)
+    gaps = (levels - own_levels).abs()
+    # If the question ever had other skills, tries at it cannot be taken out of these ones' tallies.
+    is_missing = sums.by_skill[..., SKILL_HERE, 0] < sums.by_id[:, QUESTION, :1]
+    gaps[:, 1] *= ~(tried & (is_missing & (place.skill_shares > 0)).any(dim=1, keepdim=True))
+
+    practice = counts[:, 1] * is_other
+    own_counts = torch.cat([own_id[..., OWN_TRIES, 0].detach(), own_counts[:, 0].clamp(max=100)], 1)
+    audible = tried | (practice > 0)
+    return ClassmateRows(
+        records, classmates.agreement, gaps, own_counts, tried, answer, practice, audible, crowd
+    )
+
+
+def _on_other_questions(by_id: Tensor, by_skill: Tensor, place: Place) -> tuple[Tensor, Tensor]:
+    """(Q, 2, C) each: the number of answers and their mean mark, overall and on the skill."""
+    own, tries = (by_id.detach()[..., kind, :2] for kind in (OWN, OWN_TRIES))
+    on_skill = _over_skills(by_skill.detach()[..., :2] - tries[:, None], place)
+    counts, marks = torch.stack([own - tries, on_skill], dim=1).unbind(-1)
+    counts = counts.clamp(min=0)
+    return counts, 2 * marks / (counts + 2)
 
 
 class RowAttention(nn.Module):
     """Across rows: how much to listen to each classmate, and what each of them says.
 
-    One head hears only those who tried the question, so that thirty classmates' records on the
-    skill cannot drown two answers to it. Likeness sets a classmate's weight but never their value:
-    an unlike classmate can be ignored, but not read as a sign of the opposite.
+    Their answer to the question sets what they say, and never their weight.
     """
 
     def __init__(self) -> None:
         super().__init__()
-        self.query = nn.Linear(STATE_WIDTH, CLASSMATE_WIDTH + LIKENESS_WIDTH)
-        self.embed = nn.Linear(width(EVIDENCE), CLASSMATE_WIDTH, bias=False)
-        self.read = nn.Linear(CLASSMATE_WIDTH, 2 + 2 * VALUE_WIDTH)
-        self.compare = nn.Linear(width(LIKENESS), LIKENESS_WIDTH, bias=False)
-        self.score = nn.Linear(LIKENESS_WIDTH, 2, bias=False)
+        self.likeness = Likeness()
+        self.query = nn.Linear(QUERY_WIDTH, VALUE_WIDTH)
+        self.value = nn.Linear(3 * SUMS + 2, VALUE_WIDTH, bias=False)
+        self.combine = nn.Linear(2 * (VALUE_WIDTH + 2) + SUMS + 2, QUERY_WIDTH)
 
-    def forward(self, state: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
-        asks, seeks = self.query(state)[:, None].split([CLASSMATE_WIDTH, LIKENESS_WIDTH], dim=-1)
-        rows = self.read(relu(self.embed(batch.evidence) + asks))
-        relevance, values = rows.split([2, 2 * VALUE_WIDTH], dim=-1)
-        likeness = self.score(relu(self.compare(batch.likeness) + seeks))  # (B, C, 2)
-        # The offset makes one classmate start out worth a seventh of the empty slot.
-        weights = _attend(2 * (relevance + likeness).mT - 2, batch.audible)
-        return weights, values.unflatten(-1, (2, VALUE_WIDTH)).transpose(1, 2)
+    def forward(self, state: Tensor, rows: ClassmateRows) -> tuple[Tensor, Tensor, Tensor]:
+        attention = _attend(self.likeness(rows), rows.audible)  # (Q, C)
+
+        answer, tried = rows.answer[..., None], rows.tried
+        cells = torch.cat([answer, tried[..., None], _means(rows.records).flatten(2)], dim=2)
+        values = self.value(cells).add_(self.query(state)[:, None]).relu_()
+        values = torch.cat([answer, torch.ones_like(answer), values], dim=2)
+
+        # Here the query hears its classmates: those who tried the question, and those yet to.
+        said = torch.stack([attention * tried, attention * ~tried], dim=1) @ values
+        sizes = _size(torch.stack([tried, rows.audible], dim=1).sum(dim=2))
+        heard = self.combine(torch.cat([said.flatten(1), _means(rows.crowd), sizes], dim=1))
+        return heard, said[:, 0, 0], attention
+
+
+class Likeness(nn.Module):
+    """A score for each classmate, from plain counts of answers to other questions alone.
+
+    The network decides how much each sign of likeness counts in this class, but not which way: the
+    same result or the same mistake can only bring a classmate nearer.
+    """
+
+    SIGNS = 6
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.weigh = _mlp(self.SIGNS + 6, 64, self.SIGNS + 3)
+
+    def forward(self, rows: ClassmateRows) -> Tensor:
+        counts = rows.agreement.float() * rows.audible[:, None]  # (Q, 4, C)
+        in_common, totals = counts[:, :1], counts.sum(dim=2, keepdim=True)
+        usual = totals[:, 1:] / totals[:, :1].clamp(min=1)
+        beyond_usual = (counts[:, 1:] - in_common * usual) * (4 / (in_common + 2))
+        apart, same_mistakes, other_mistakes = beyond_usual.unbind(1)
+        on_questions = [-apart / FULL_MARKS, same_mistakes, -other_mistakes, _size(in_common[:, 0])]
+        # The gaps tell apart those who have no question in common.
+        signs = torch.cat([torch.stack(on_questions, dim=1), -rows.gaps], dim=1)
+
+        # A sign on which classmates differ widely is likelier to mean something.
+        heard = rows.audible.sum(dim=1, keepdim=True)
+        evenly = (rows.audible / heard.clamp(min=1))[:, None]
+        signs = signs - (signs * evenly).sum(dim=2, keepdim=True)  # (Q, SIGNS, C)
+        spreads = (0.02 + (signs.abs() * evenly).sum(dim=2)).log() + 1.5
+        sizes = [heard, rows.tried.sum(dim=1, keepdim=True), totals[:, 0] / heard.clamp(min=1)]
+        sizes.append(rows.own_counts)
+        about = [spreads, 3 * _size(torch.cat(sizes, dim=1)) - 2, 4 * usual[:, 0] / FULL_MARKS - 1]
+        weights, others = self.weigh(torch.cat(about, dim=1))[..., None].split(self.SIGNS, dim=1)
+        likeness = (2 * softplus(weights - 1) * signs).sum(dim=1)
+
+        # More is heard from one who tried the question, or else who has a longer record.
+        base, for_trying, for_practice = others.unbind(1)
+        for_practice = softplus(for_practice) * rows.practice.log1p()
+        return likeness + torch.where(rows.tried, softplus(for_trying + 3), for_practice) + base - 3
+
+
+def _means(sums: Tensor) -> Tensor:
+    """(..., E): a group's size, then its means, which two imagined answers draw towards zero."""
+    count = sums[..., :1]
+    means = sums * (2 / (count + 2))
+    means[..., :1] = _size(count)
+    return means
+
+
+def _size(count: Tensor) -> Tensor:
+    """Larger counts than this are rare in pretraining, and have nothing more to tell."""
+    return count.clamp(0, 3000).log1p() / 3
+
+
+def _over_skills(sums: Tensor, place: Place) -> Tensor:
+    """(Q, K, ...) -> (Q, ...): the mean over an answer's skills."""
+    if sums.shape[1] == 1:
+        return sums[:, 0]
+    return (sums * place.skill_shares.view(sums.shape[:2] + (1,) * (sums.ndim - 2))).sum(dim=1)
 
 
 def _attend(scores: Tensor, present: Tensor) -> Tensor:

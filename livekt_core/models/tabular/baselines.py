@@ -72,11 +72,30 @@ class BestLR(TableModel):
 
     title = "Best-LR"
     encoding = _CountRows()
+    is_in_paper = False
 
     def fit(self, features: Numbers, correct: Numbers) -> Classifier:
         regression = LogisticRegression(C=0.5, solver="liblinear", random_state=0)
         return make_pipeline(_CountsBySkill(), regression).fit(features, correct)
 
-    def as_in_paper(self, length: int, test_students: frozenset[str] = frozenset()) -> Self:
-        """The paper has no Best-LR, and its columns are what defines it."""
-        return self
+
+class _LogOddsRows(Encoding):
+    def features(self, timeline: Timeline, rows: Rows) -> Numbers:
+        student, question, skill = timeline.student, timeline.question, timeline.skill
+        on_skill = timeline.fading_tally(0.8, student, skill)
+        on_question = timeline.fading_tally(0.8, student, question)
+        tallies = [timeline.fading_tally(0.97, student), on_skill, on_question]
+        tallies += [timeline.tally(question), timeline.tally(skill)]
+        log_odds = [np.log((right + 1) / (tries - right + 1)) for right, tries in tallies]
+        return np.column_stack([*log_odds, np.log1p(on_skill[1]), np.log1p(on_question[1])])[rows]
+
+
+class LogOddsLR(TableModel):
+    """A regression on seven running figures, after Pavlik and Eglington (2025)."""
+
+    title = "Log-odds LR"
+    encoding = _LogOddsRows()
+    is_in_paper = False
+
+    def fit(self, features: Numbers, correct: Numbers) -> Classifier:
+        return LogisticRegression(C=0.1).fit(features, correct)

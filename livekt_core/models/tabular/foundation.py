@@ -10,7 +10,7 @@ from typing import Any
 import torch
 
 from livekt_core.errors import ModelError
-from livekt_core.models.device import DEVICE_VARIABLE, choose_device, is_out_of_memory
+from livekt_core.models.device import Processor, lacked_memory
 from livekt_core.models.tabular.encodings import AnswerRows, StudentRows
 from livekt_core.models.tabular.model import TableModel
 
@@ -25,7 +25,7 @@ class FoundationModel(TableModel):
     queries_at_once = 256
 
     def __init__(self, weights: str | Path) -> None:
-        self.device = str(choose_device())
+        self.processor = Processor.best()
         self._lock = threading.Lock()
         if not Path(weights).is_file():
             raise ModelError(f"There is no file at {weights}. Check the path.")
@@ -53,22 +53,15 @@ class FoundationModel(TableModel):
             try:
                 yield
             except Exception as error:
-                if _lacked_memory(error):
+                if lacked_memory(error):
                     raise ModelError(
-                        f"{self.title} ran out of memory on {self.device}. Close other programs, "
-                        f"set {DEVICE_VARIABLE}=cpu, or choose another model."
+                        f"{self.title} ran out of memory. Close other programs, "
+                        "or choose another model."
                     ) from error
                 raise ModelError(
                     f"{self.title} failed on this class ({type(error).__name__}). "
                     "Choose another model."
                 ) from error
-
-
-def _lacked_memory(error: BaseException | None) -> bool:
-    """TabPFN wraps torch's error in its own."""
-    if isinstance(error, RuntimeError) and is_out_of_memory(error):
-        return True
-    return error is not None and _lacked_memory(error.__cause__ or error.__context__)
 
 
 def read_checkpoint(weights: Path) -> dict[str, Any]:

@@ -2,9 +2,11 @@
 
 import copy
 from abc import abstractmethod
+from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from itertools import pairwise
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -16,11 +18,13 @@ from livekt_core.models.tabular.encodings import AnswerRows, Encoding, StudentRo
 from livekt_core.models.tabular.timeline import Numbers, Rows, Timeline
 
 Classifier = Any  # fitted, in scikit-learn's style
+T = TypeVar("T")
 
 
 class TableModel(Model):
     encoding: Encoding = AnswerRows()
     queries_at_once = 100_000
+    is_in_paper = True  # if not, its own columns are what defines it
 
     @abstractmethod
     def fit(self, features: Numbers, correct: Numbers) -> Classifier:
@@ -36,6 +40,8 @@ class TableModel(Model):
 
     def as_in_paper(self, length: int, test_students: frozenset[str] = frozenset()) -> Self:
         """This model with the paper's row per student."""
+        if not self.is_in_paper:
+            return self
         model = copy.copy(self)
         model.encoding = StudentRows(length, test_students)
         return model
@@ -66,33 +72,26 @@ class TableReading(Reading):
         timeline = Timeline(log.answers)
         self.rows: Rows = model.encoding.context(log.answers)
         features = model.encoding.features(timeline, self.rows)
-        context = _learnable(features, timeline.correct[self.rows], model.encoding)
-        with model.running():
-            self.classifier = model.fit(*context)
+        self._context = _learnable(features, timeline.correct[self.rows], model.encoding)
+        self._fitted_on = ""
+        self._run(lambda: None)
 
     def predict(self, queries: pd.DataFrame) -> Chances:
         return self.chances(self._features(queries))
 
     def chances(self, features: Numbers) -> Chances:
-        chances = np.empty(len(features))
-        for part in self._parts(len(features)):
-            with self.model.running():
-                chances[part] = self.classifier.predict_proba(features[part])[:, 1]
-        return self._finite(chances)
+        return self._in_parts(lambda part: self.classifier.predict_proba(part)[:, 1], features)
 
     def attention(self, queries: pd.DataFrame) -> list[Attention]:
         if not self.model.has_attention:
             return super().attention(queries)
-        features = self._features(queries)
-        weights = np.empty((len(queries), len(self.rows)))
-        for part in self._parts(len(queries)):
-            with self.model.running():
-                weights[part] = self.model.look(self.classifier, features[part])[
-                    :, : len(self.rows)
-                ]
+        weights = self._in_parts(
+            lambda part: self.model.look(self.classifier, part)[:, : len(self.rows)],
+            self._features(queries),
+        )
         owners = self.log.answers["student"].iloc[self.rows]
         found = []
-        for student, row in zip(queries["student"], self._finite(weights), strict=True):
+        for student, row in zip(queries["student"], weights, strict=True):
             shares, own = pd.Series(row, owners.index), owners == student
             found.append(Attention(shares[~own].groupby(owners[~own]).sum(), shares[own]))
         return found
@@ -101,14 +100,27 @@ class TableReading(Reading):
         timeline = Timeline(self.log.answers, queries)
         return self.model.encoding.features(timeline, np.flatnonzero(~timeline.answered))
 
-    def _parts(self, count: int) -> list[slice]:
+    def _in_parts(self, work: Callable[[Numbers], Numbers], features: Numbers) -> Numbers:
         size = self.model.queries_at_once
-        return [slice(start, start + size) for start in range(0, count, size)]
-
-    def _finite(self, numbers: Numbers) -> Numbers:
+        parts = [
+            self._run(partial(work, features[start : start + size]))
+            for start in range(0, len(features), size)
+        ]
+        numbers = np.concatenate(parts, dtype=float) if parts else np.empty(0)
         if not np.isfinite(numbers).all():
             raise ModelError(f"{self.model.title} failed on this class. Choose another model.")
         return numbers
+
+    def _run(self, work: Callable[[], T]) -> T:
+        """Do `work`, first fitting the classifier if it is not on the model's device."""
+
+        def run_on(device: str) -> T:
+            with self.model.running():
+                if device != self._fitted_on:
+                    self.classifier, self._fitted_on = self.model.fit(*self._context), device
+                return work()
+
+        return self.model.processor.run(run_on)
 
 
 def _learnable(features: Numbers, correct: Numbers, encoding: Encoding) -> tuple[Numbers, Numbers]:

@@ -23,6 +23,7 @@ _VERSIONS = {
     "tabpfn_v3": "3",
     "tabpfn_v3_5": "3.5",
 }
+_COLUMN_SEED = 42  # the library's own, in 2.5 and 2.6
 
 
 class TabPFN(FoundationModel):
@@ -36,6 +37,8 @@ class TabPFN(FoundationModel):
         )
         self._specs = ModelSpecs(self.network, architecture, inference)
         self.title = f"TabPFN {_VERSIONS[type(self.network).__module__.rpartition('.')[2]]}"
+        if self.title in ("TabPFN v2", "TabPFN 2.5", "TabPFN 2.6"):
+            _draw_columns_on_the_cpu(self.network)
 
     def fit(self, features: Numbers, correct: Numbers) -> Classifier:
         for_classes = {
@@ -76,6 +79,25 @@ class TabPFN(FoundationModel):
     @property
     def last_attention(self) -> nn.Module:
         return self.network.blocks[-1].per_column_attention_between_cells
+
+
+def _draw_columns_on_the_cpu(network: Any) -> None:
+    """Version 2 tells columns apart by seeded random numbers, which differ from device to device.
+
+    2.5 and 2.6 ship those numbers, but only for their released width.
+    """
+    layer = network.feature_positional_embedding_embeddings
+    shipped = getattr(network, "pre_generated_column_embeddings", None)
+    if shipped is not None and shipped.shape[1] == layer.in_features:
+        return
+    seed = network.seed if shipped is None else _COLUMN_SEED
+
+    def redraw(_layer: nn.Module, inputs: tuple[Tensor]) -> Tensor:
+        (drawn,) = inputs
+        generator = torch.Generator().manual_seed(seed)
+        return torch.randn(drawn.shape, dtype=drawn.dtype, generator=generator).to(drawn.device)
+
+    layer.register_forward_pre_hook(redraw)
 
 
 def attention_weights(layer: Any, cells: Tensor, keys: Tensor) -> Tensor:

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.signal import lfilter
 
 Rows = NDArray[np.intp]
 Numbers = NDArray[np.float64]
@@ -33,6 +34,19 @@ class Timeline:
     def tally(self, *keys: Rows) -> tuple[Numbers, Numbers]:
         """For each row, the earlier answers with the same keys: how many right, how many in all."""
         return self.sum_before(self.correct, *keys), self.sum_before(self.answered, *keys)
+
+    def fading_tally(self, kept: float, *keys: Rows) -> tuple[Numbers, Numbers]:
+        """Like `tally`, but each new answer leaves the earlier ones only `kept` of their weight."""
+        order = np.lexsort(keys)  # stable, so each group has its answers in turn, then its queries
+        order = order[self.answered[order]]
+        tries = self.sum_before(self.answered, *keys).astype(int)
+        # One filter runs through all the groups, and each takes off what is left of those before.
+        faded = np.append(0, lfilter([1], [1, -kept], self.correct[order]))
+        place = np.zeros(len(tries))
+        place[order] = np.arange(len(order)) * (tries[order] == 0)
+        start = self.sum_before(place, *keys).astype(int)
+        right = faded[start + tries] - faded[start] * kept**tries
+        return right, (1 - kept**tries) / (1 - kept)
 
     def window(self, rows: Rows, length: int) -> Rows:
         """The student's last `length` answers before each row, aligned right with `NO_ROW`."""

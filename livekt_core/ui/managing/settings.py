@@ -4,6 +4,7 @@ import streamlit as st
 
 from livekt_core.importing import export_csv
 from livekt_core.insights import wording
+from livekt_core.insights.names import without_names
 from livekt_core.log import Log
 from livekt_core.store import SavedClass
 from livekt_core.store.store import MAX_NAME_LENGTH
@@ -61,7 +62,8 @@ def export(log: Log) -> None:
 
 def _under_aliases(log: Log) -> Log:
     aliases = session.names(log)
-    answers = log.answers.assign(student=log.answers["student"].map(aliases))
+    answers = without_names(log, [log]).answers
+    answers = answers.assign(student=answers["student"].map(aliases))
     return Log(answers, log.roster.loc[aliases.index, ["section"]].set_axis(aliases))
 
 

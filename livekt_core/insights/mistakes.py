@@ -1,0 +1,26 @@
+"""Counts the wrong responses that students gave. "b" and "B" are one mistake."""
+
+from collections import Counter, defaultdict
+
+import pandas as pd
+
+from livekt_core.log import is_mistake
+
+
+class Mistakes:
+    def __init__(self, answers: pd.DataFrame) -> None:
+        self._counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self._spellings: dict[tuple[str, str], str] = {}
+        wrong = answers.loc[is_mistake(answers), ["question", "response"]]
+        for question, response in wrong.itertuples(index=False):
+            self._counts[question][response.lower()] += 1
+            self._spellings.setdefault((question, response.lower()), response)
+
+    def count(self, question: str, response: str) -> int:
+        return self._counts[question][response.lower()]
+
+    def commonest(self, question: str) -> tuple[str, int]:
+        """The response, as first spelt, and how many gave it. Empty if there is none."""
+        for response, count in self._counts[question].most_common(1):
+            return self._spellings[question, response], count
+        return "", 0
