@@ -36,9 +36,9 @@ def forecast_from_codes(students: int, answers_each: int) -> Job:
     queries = codebook.queries(table[-students:])
 
     def job() -> object:
-        at_work = model.start(model.device)
-        at_work.read(answers)
-        return at_work.chances(queries)
+        engine = model.start(model.device)
+        engine.read(answers)
+        return engine.chances(queries)
 
     return job
 
@@ -109,11 +109,12 @@ def measured_in(checkout: Path, device: str) -> dict[str, float]:
 
 def race_akt(file: Path) -> None:
     """The paper's protocol at T = 20, from a `Log` to chances. AKT's time includes its training."""
+    from livekt_core.evaluation.benchmark import WARM_UP_ANSWERS
     from livekt_core.evaluation.protocols import paper_settings
 
     (case,) = paper_settings(lk.read_log(file), lengths=[20])[0].cases
     akt = load_model("akt")
-    akt.read(case.seen.first(20 * len(case.test_students) // 100))  # loads its libraries
+    akt.read(case.seen.first(WARM_UP_ANSWERS))  # loads its libraries
     ours = median_seconds(lambda: load_model().read(case.seen).predict(case.queries))
     theirs = median_seconds(lambda: akt.read(case.seen).predict(case.queries), runs=1, warm=False)
     print(

@@ -249,7 +249,7 @@ def _free_choice(dice: Dice, room: Classroom) -> Classroom:
         trend=dice.normal(0.3, 0.4),
         persistence=dice.between(0, 0.5),
         retry_gain=dice.normal(0.1, 0.4),
-        retry_slope=dice.normal(-0.05, 0.2),
+        retry_slope=dice.normal(0.05, 0.2),
         recall=dice.between(0.3, 2.5),
     )
     return Classroom(course, route, learners, room.marking)
@@ -280,7 +280,7 @@ def _hard_contest(dice: Dice, room: Classroom) -> Classroom:
         ability_spread=dice.between(0.6, 1.8),
         trend=0.0,
         retry_gain=dice.normal(-0.1, 0.5),
-        retry_slope=dice.normal(-0.25, 0.25),
+        retry_slope=dice.normal(-0.1, 0.25),
     )
     return Classroom(course, route, learners, marking)
 

@@ -10,16 +10,16 @@ from torch.optim import AdamW, Muon, Optimizer
 from torch.optim.lr_scheduler import LambdaLR
 from tqdm import trange
 
+from livekt_core.models.builtin.engine import sizes_for
 from livekt_core.models.builtin.grid import mistake_in, score_in
 from livekt_core.models.builtin.memory import Memory
-from livekt_core.models.builtin.model import sizes_for
 from livekt_core.models.builtin.network import Network, Output
 from livekt_core.models.device import Processor
 from livekt_core.pretraining.batches import Batch, draw_batch
 
-STEPS = 6_000
+STEPS = 15_000
 WARM_UP_STEPS = 100
-LEARNING_RATE = 4e-3
+LEARNING_RATE = 2.4e-3
 WEIGHT_DECAY = 0.02
 VOTE_WEIGHT, MISTAKE_WEIGHT = 0.25, 0.15  # of the two losses that teach likeness
 
@@ -34,7 +34,7 @@ def pretrain(seed: int = 0, steps: int = STEPS, build: Callable[[], Network] = N
         )
         for optimiser in _optimisers(network)
     ]
-    for _ in trange(steps, desc=f"Pretraining on {device}", unit=" batches", mininterval=20):
+    for _ in trange(steps, desc=f"Pretraining on {device}", unit=" batches"):
         batch, memory = draw_batch(rng), Memory(device, keep_past=True)
         network.read(memory, batch.answers)
         network.zero_grad()

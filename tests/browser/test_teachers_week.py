@@ -81,13 +81,12 @@ def test_a_teachers_week(serve, visit):
     expect(tab.main.locator(".scatterlayer .point")).to_have_count(16)
 
     tab.click("See the neighbours", role="link")
-    tab.choose("Predict", questions.iloc[-1])
+    tab.choose("Question", questions.iloc[-1])
     expect(tab.main.get_by_role("combobox", name="Pupil")).to_have_value(name)
-    expect(tab.main.get_by_text(f"{name} gets {questions.iloc[-1]} right")).to_contain_text("%")
+    expect(tab.main.locator(".lead")).to_contain_text(f"classmates most like {name}")
+    expect(tab.main.get_by_text("With that answer hidden")).to_contain_text("%")
     nearest = tab.main.locator("tr.neighbour").first
-    expect(nearest).to_contain_text(
-        re.compile(r"\d+%.*(right|wrong).*(instead of|still) \d+%", re.S)
-    )
+    expect(nearest).to_contain_text(re.compile(r"\d+%.*(instead of|still) \d+%", re.S))
     leaver = nearest.locator("th").inner_text()
     expect(tab.main.locator(".lined-up tbody th")).to_contain_text([name, leaver])
 
@@ -115,7 +114,7 @@ def test_a_teachers_week(serve, visit):
     expect(tab.page.get_by_text("The pupil has been erased")).to_be_visible()
 
     tab.open("Neighbours")
-    tab.choose("Predict", questions.iloc[-1])
+    tab.choose("Question", questions.iloc[-1])
     expect(nearest).to_be_visible()
     assert leaver not in tab.page.content()
     for file in server.home.rglob("*.*"):

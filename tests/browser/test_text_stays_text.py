@@ -28,6 +28,7 @@ NAMES = [
 SKILL = "=<a href='/x'>S</a>"
 SECTION = "<s>_A_</s>"
 QUESTIONS = [f"<img src=x> http://example.org/{number} `c`" for number in range(12)]
+RESPONSE = "=<u>no</u>"
 MARKUP = "img, i, u, s, em, del, .katex, a[href*=example], a[href='/x'], svg a"
 
 
@@ -38,6 +39,7 @@ def test_users_text_is_shown_literally_and_is_inert_in_downloads(serve, visit):
         for rank, name in enumerate(NAMES)
     ]
     table = pd.DataFrame(rows, columns=["student", "question", "skill", "correct", "section"])
+    table["response"] = table["correct"].map({0: RESPONSE, 1: "yes"})
     Store().add_as_class(CLASS, [read_file(table)])
     tab = visit(serve())
 
@@ -56,7 +58,7 @@ def test_users_text_is_shown_literally_and_is_inert_in_downloads(serve, visit):
     downloads.append(tab.download("Their answers"))
     report = tab.download("Report for parents")
     tab.open("Neighbours")
-    shows("=1+1", SKILL, QUESTIONS[0])
+    shows("=1+1", f"chose “{RESPONSE}”", QUESTIONS[-1])
     tab.click("Whole class", role="tab")
     shows(*NAMES[1:])
     tab.open("Skills and questions")

@@ -9,8 +9,15 @@ from safetensors.torch import save_file
 
 from livekt_core import ModelError
 from livekt_core.models import load_model
-from livekt_core.models.builtin import WEIGHTS, BuiltinModel, grid, index, load_network, network
-from livekt_core.models.builtin import model as builtin
+from livekt_core.models.builtin import (
+    WEIGHTS,
+    BuiltinModel,
+    engine,
+    grid,
+    index,
+    load_network,
+    network,
+)
 from tests.models.small_classes import (
     ANSWER,
     STEP,
@@ -124,7 +131,7 @@ def test_the_same_input_gives_the_same_output(model):
 def test_blocks_and_batches_join_up(model, monkeypatch, students):
     log = with_answers(quiz(students), ("s1", "q0", "k0~~k1", 0.5, "x"), ("s2", "q0", "", 0, "x"))
     replayed, asked = model.replay(log), model.read(log).predict(log.answers)
-    monkeypatch.setattr(builtin, "sizes_for", lambda _: builtin.Sizes(answers=11, queries=7))
+    monkeypatch.setattr(engine, "sizes_for", lambda _: engine.Sizes(answers=11, queries=7))
     monkeypatch.setattr(index, "_SMALL_RUN", 4)
     assert model.replay(log) == same(replayed)
     assert model.read(log).predict(log.answers) == same(asked)
@@ -151,10 +158,10 @@ def test_part_marks_are_evidence(model):
 
 
 def test_more_than_its_codes_can_hold_is_refused(model, monkeypatch):
-    monkeypatch.setattr(builtin, "MOST_ROWS", 47)
+    monkeypatch.setattr(engine, "MOST_ROWS", 47)
     with pytest.raises(ModelError, match=r"48 answers.*at most 47"):
         model.read(quiz())
-    monkeypatch.setattr(builtin, "MOST_NARROW_CODES", 7)
+    monkeypatch.setattr(engine, "MOST_NARROW_CODES", 7)
     with pytest.raises(ModelError, match="at most 7 students or skills"):
         model.read(quiz(questions=2))
 

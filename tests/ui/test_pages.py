@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from livekt_core import expected, neighbours, read_log
 from livekt_core.errors import ModelError
 from livekt_core.importing import read_file
 from livekt_core.models import MODELS, load_model
@@ -163,6 +164,28 @@ def test_pupils_of_another_class_are_neighbours_without_names():
 
 def test_the_neighbours_of_a_finished_quiz_are_never_an_empty_page():
     assert 'class="neighbour"' in words(show(start(**{"class": "quiz"}), "neighbours"))
+
+
+def test_the_neighbours_sentence_and_chances_can_be_recounted_from_the_file():
+    app = show(start(**{"class": "quiz"}), "neighbours")
+    app.selectbox(key="choose Question").select("Q7").run()
+    pupil, page = app.selectbox(key="choose Pupil").value, words(app)
+
+    log = read_log(QUIZ)
+    listed = neighbours(log, pupil, "Q7", hide_answer=True)["student"]
+    answers = expected(log).query("question == 'Q7'").set_index("student")
+    missed = int((answers.loc[listed, "correct"] == 0).sum())
+    most, did = (missed, "missed this") if missed > 2 else (5 - missed, "got this right")
+    assert f"{f'{most} of the' if most < 5 else 'All'} 5 classmates most like {pupil} {did}" in page
+    assert f"the model gives <b>{answers.at[pupil, 'p_correct']:.0%}</b>" in page
+
+
+def test_a_name_inside_a_response_is_hidden_with_the_rest():
+    save(QUIZ.assign(response=QUIZ["response"].mask(QUIZ["correct"] == 0, "ask Samir")))
+    assert "ask Samir" in words(show(start(), "neighbours"))
+    app = start(names="hidden")
+    for page, state in VIEWS:
+        assert "Samir" not in words(show(app, page, state))
 
 
 def test_the_replay_steps_back_through_the_class():

@@ -1,4 +1,4 @@
-"""LiveKT's own tabular foundation model: ids -> codes -> memory -> network."""
+"""LiveKT's own tabular foundation model: ids -> codes -> memory -> network. Start at network.py."""
 
 from livekt_core.models.builtin.model import WEIGHTS, BuiltinModel, load_network
 

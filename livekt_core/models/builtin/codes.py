@@ -57,7 +57,9 @@ class Codebook:
     def answers(self, table: pd.DataFrame) -> Answers:
         """New ids get codes of their own."""
         steps = self._steps(table, learn=True)
-        correct, score = (table[name].to_numpy(np.float32) for name in ("correct", "score"))
+        correct, score = (
+            table[name].to_numpy(np.float32, copy=True) for name in ("correct", "score")
+        )
         mistake = np.zeros_like(steps.question)
         if len(wrong := np.flatnonzero(is_mistake(table))):
             responses = table["response"].iloc[wrong].str.lower()

@@ -42,19 +42,19 @@ class Grid(Tally):
         seat = student % PAGE
         if keep_past:
             pages = cells.new_zeros(len(cells), PAGE)
-            self.add("cells", pages.scatter_(1, seat[:, None], cells[:, None]))
+            self.add("cells", pages.scatter_(1, seat[:, None], cells[:, None]).view(torch.int64))
             return
         # With no moments to tell apart, each cell can go straight to its place.
         self.forget_the_past()
         source, page = self.arrivals.source, self.arrivals.group
         pages = cells.new_zeros(len(self.arrivals.ends), PAGE)
         pages.view(-1).scatter_add_(0, page * PAGE + seat[source], cells[source])
-        self._store("cells", pages)
+        self._store("cells", pages.view(torch.int64))
 
     def read(self, lines: Tensor, pages: Tensor, now: Tensor) -> Tensor:
         """Cells (Q, H, S) as they stood before the row `now`."""
         keys = lines[..., None] + key(torch.zeros_like(pages), pages)[:, None]
-        return self.totals["cells"][self.latest(keys, now)].flatten(2)
+        return self.totals["cells"][self.latest(keys, now)].flatten(2).view(torch.int16)
 
 
 def question_lines(questions: Tensor) -> Tensor:

@@ -50,7 +50,7 @@ class Memory:
         """One more than the highest code of a student."""
         return len(self._answers_by_seat)
 
-    def asked(self, steps: Steps, now: np.ndarray) -> Asked:
+    def asked(self, steps: Steps, now: np.ndarray | Tensor) -> Asked:
         return Asked(*(self._on_device(column).long() for column in (*steps, now)))
 
     # Reading: `file` some answers, `add` what the network makes of them, and `tidy`.
@@ -59,7 +59,7 @@ class Memory:
         """Returns their places, and their outcomes and scores (N, 2), from -1 to 1."""
         self._note_shapes(answers)
         first, width = self._first, answers.steps.skills.shape[1]
-        asked = self.asked(answers.steps, np.arange(first, self.count + 1))
+        asked = self.asked(answers.steps, torch.arange(first, self.count + 1, device=self.device))
         # An answer is filed under each of its skills: whose each tag is, and which of theirs.
         self._tags = (asked.skills != NO_SKILL).nonzero().unbind(1) if width > 1 else None
 
@@ -72,7 +72,7 @@ class Memory:
         stamps, order = (key(asked.room, asked.student) + asked.now).sort()
         self._histories.push(stamps, order + first)
 
-        plain = pad(points.int()[:, None], (1, 0), value=1)
+        plain = pad(points.int()[:, None], (1, 0), value=1).view(torch.int64)
 
         def file_under(tally: Tally, keys: Tensor) -> Tensor:
             if tally is self.by_skill and self._tags:
@@ -183,8 +183,8 @@ class Memory:
     def _per_tag(self, per_answer: Tensor) -> Tensor:
         return take(per_answer, self._tags[0]) if self._tags else per_answer
 
-    def _on_device(self, array: np.ndarray) -> Tensor:
-        return torch.tensor(array, device=self.device)
+    def _on_device(self, array: np.ndarray | Tensor) -> Tensor:
+        return torch.as_tensor(array, device=self.device)
 
 
 def learnt(tally: Tally, entries: Tensor) -> Tensor:
@@ -192,5 +192,6 @@ def learnt(tally: Tally, entries: Tensor) -> Tensor:
 
 
 def _plain(tally: Tally, entries: Tensor) -> Sums:
-    answers, points = (part.float() for part in tally.totals["plain"][entries].unbind(-1))
+    packed = tally.totals["plain"][entries].view(torch.int32)
+    answers, points = (part.float() for part in packed.unbind(-1))
     return Sums(answers, points.div_(_MARK).sub_(answers))

@@ -255,10 +255,11 @@ class Likeness(nn.Module):
         weights, others = self.weigh(torch.cat(about, dim=1))[..., None].split(self.SIGNS, dim=1)
         likeness = (2 * softplus(weights - 1) * signs).sum(dim=1)
 
-        # More is heard from one who tried the question, or else who has a longer record.
+        # Those who tried the question start ahead of all who did not, however long their records.
         base, for_trying, for_practice = others.unbind(1)
-        for_practice = softplus(for_practice) * rows.practice.log1p()
-        return likeness + torch.where(rows.tried, softplus(for_trying + 3), for_practice) + base - 3
+        practice = (rows.practice * ~rows.tried).log1p()
+        behind = softplus(for_practice) * (practice.amax(dim=1, keepdim=True) - practice)
+        return likeness + base - 3 + torch.where(rows.tried, 1 + softplus(for_trying + 2), -behind)
 
 
 def _means(sums: Tensor) -> Tensor:

@@ -16,7 +16,7 @@ from livekt_core.models.builtin.index import key, keys_of
 from livekt_core.models.builtin.memory import Memory
 
 SHORTLIST = 32
-_CPU_CELLS, _GPU_CELLS = 2**21, 2**28  # of the grid at once; the first fits a processor's cache
+_CPU_CELLS, _GPU_CELLS = 2**21, 2**27  # of the grid at once; the first fits a processor's cache
 
 
 class Classmates(NamedTuple):
@@ -50,12 +50,12 @@ def _choose(
     memory: Memory, asked: Asked, questions: Tensor, own: Tensor, pages: Tensor
 ) -> tuple[Tensor, Tensor, Tensor]:
     """The first three of `Classmates`."""
-    lines = [*map(grid.question_lines, (questions, asked.question[:, None]))]
-    lines.append(grid.skill_lines(asked.skills))
-    cells = memory.grid.read(torch.cat(lines, dim=1), pages, asked.now)
-    theirs, first_try, met = cells.split([part.shape[1] for part in lines], dim=1)
-    first_try = first_try[:, 0]  # (Q, S)
+    theirs = memory.grid.read(grid.question_lines(questions), pages, asked.now)  # (Q, H, S)
     agreement = grid.compare(own[..., None], theirs, with_mistakes=memory.has_mistakes)
+
+    lines = [grid.question_lines(asked.question[:, None]), grid.skill_lines(asked.skills)]
+    cells = memory.grid.read(torch.cat(lines, dim=1), pages, asked.now)
+    first_try, met = cells[:, 0], cells[:, 1:]
 
     first_seat, count = grid.PAGE * pages[:, :1], memory.seats
     seats = torch.arange(cells.shape[2], dtype=torch.int32, device=memory.device)

@@ -83,7 +83,11 @@ class Tally:
         return torch.empty_like(order).scatter_(0, order, previous).view_as(keys)
 
     def add(self, name: str, values: Tensor) -> None:
-        """Add a row of `values` for each of the answers that were last filed."""
+        """Add a row of `values` for each of the answers that were last filed.
+
+        They are floats, or int64. Smaller counts may be packed into those by `view`: so long as
+        no total outgrows its own lane, none spills into the next.
+        """
         self._store(name, _RunningSums.apply(values, self.arrivals))
 
     def latest(self, keys: Tensor, now: Tensor) -> Tensor:
@@ -128,9 +132,7 @@ class _RunningSums(torch.autograd.Function):
         context.answers, context.arrivals = len(values), arrivals
         if values.is_floating_point():
             return _sums((values * _FIXED_POINT).long(), arrivals) / _FIXED_POINT
-        # Eight bytes at a time: no total outgrows its own lane, so none spills into the next.
-        packed = _sums(values.view(torch.int64), arrivals)
-        return packed.flatten().view(values.dtype).view(len(packed), -1)
+        return _sums(values, arrivals)
 
     @staticmethod
     def backward(context: Any, slopes: Tensor) -> tuple[Tensor, None]:
