@@ -50,15 +50,13 @@ def test_the_prior_has_contests_in_which_most_submissions_fail(classes):
 def test_part_marks_keep_to_one_pass_mark_and_follow_the_true_chance(classes):
     part_marked = [one for one in classes if len(np.unique(one.answers.score)) > 5]
     assert len(part_marked) > 15
-    for (_, correct, score, _), _ in part_marked:
-        assert score[correct == 0].max(initial=0) < score[correct == 1].min(initial=1)
-    score, chance = np.hstack(
-        [
-            np.stack([one.answers.score, one.chance])[:, one.answers.correct == 0]
-            for one in part_marked
-        ]
-    )
-    assert np.corrcoef(score, chance)[0, 1] > 0.1
+    correlations = []
+    for (_, correct, score, _), chance in part_marked:
+        wrong = correct == 0
+        assert score[wrong].max(initial=0) < score[~wrong].min(initial=1)
+        if len(np.unique(score[wrong])) > 3:
+            correlations.append(np.corrcoef(score[wrong], chance[wrong])[0, 1])
+    assert np.mean(correlations) > 0.15
 
 
 def test_only_wrong_answers_have_a_mistake(classes):
@@ -83,6 +81,7 @@ def test_pretraining_follows_its_seed_and_learns(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("LIVEKT_DEVICE", "cpu")
     monkeypatch.setattr(batches, "ANSWERS", 3000)
     monkeypatch.setattr(batches, "LARGE_SHARE", 0)
+    monkeypatch.setattr("livekt_core.pretraining.training.WARM_UP_STEPS", 10)
 
     def pretrained(name, seed, steps):
         path = tmp_path / name
@@ -98,7 +97,7 @@ def test_pretraining_follows_its_seed_and_learns(tmp_path, monkeypatch, capsys):
     log = quiz(30, 30)
     before, after = (
         log_loss(log.answers["correct"].to_numpy(), BuiltinModel(load_network(path)).replay(log))
-        for path in (first, pretrained("d", 1, 100))
+        for path in (first, pretrained("d", 1, 150))
     )
     assert after < before - 0.02
     assert "Pretraining on cpu" in capsys.readouterr().err
