@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 SKILL_SEPARATOR = "~~"
 MAX_ANSWERS = 2_000_000
+DEFAULT_PASS_MARK = 0.7
 ROSTER_COLUMNS = ["name", "email", "section", "group"]
 
 
@@ -23,6 +24,15 @@ def is_mistake(answers: pd.DataFrame) -> NDArray[np.bool_]:
     return np.asarray(answers["response"].array != "") & (answers["correct"].to_numpy() == 0)
 
 
+def passes(score: NDArray[np.float64], pass_mark: float) -> NDArray[np.bool_]:
+    return score >= pass_mark - 1e-9  # 2.1 marks out of 3 must reach 0.7, whatever the rounding
+
+
+def has_part_marks(answers: pd.DataFrame) -> NDArray[np.bool_]:
+    score = answers["score"].to_numpy()
+    return (score > 0) & (score < 1)
+
+
 @dataclass(frozen=True, eq=False)
 class Log:
     """A validated class log. Make one with `read_log`, and treat its tables as read-only.
@@ -31,9 +41,9 @@ class Log:
 
     - `student`, `question`: ids, as text
     - `skill`: text; empty where unknown, several joined by `~~`
-    - `correct`: 1 or 0
+    - `correct`: 1 where `score` reaches `pass_mark`, and otherwise 0
     - `time`: without a time zone; NaT where unknown
-    - `score`: the share of full marks behind `correct`
+    - `score`: the share of full marks
     - `response`: what the student chose or typed; empty where unknown
 
     `enrolled` holds whatever else is known about students, indexed by id. Read it through `roster`.
@@ -41,6 +51,7 @@ class Log:
 
     answers: pd.DataFrame
     enrolled: pd.DataFrame | None = field(default=None, repr=False)
+    pass_mark: float = DEFAULT_PASS_MARK
 
     def __post_init__(self) -> None:
         if "response" not in self.answers:

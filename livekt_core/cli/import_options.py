@@ -1,12 +1,14 @@
 """The arguments of every command that reads files: the files, and a flag for each choice."""
 
 import argparse
+import sys
 from dataclasses import fields
 from pathlib import Path
 
 from livekt_core.errors import LogError
 from livekt_core.importing import ChoiceNeededError, Choices, read_log
 from livekt_core.importing.choices import BLANKS, ROLES
+from livekt_core.insights import wording
 from livekt_core.log import Log
 
 _FLAGS = {
@@ -28,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--pass-mark",
         type=float,
         metavar="SHARE",
-        help="the share of full marks that counts as right (default: 1, or a LiveKT export's own)",
+        help="the share of full marks that counts as right (default: 0.7, or an export's own)",
     )
     add(
         "--column",
@@ -70,11 +72,12 @@ def read(arguments: argparse.Namespace) -> Log:
     choices = {choice.name: getattr(arguments, choice.name) for choice in fields(Choices)}
     choices["columns"] = dict(arguments.columns)
     try:
-        return read_log(
-            arguments.files, arguments.pass_mark, regraded=arguments.regraded, **choices
-        )
+        log = read_log(arguments.files, arguments.pass_mark, regraded=arguments.regraded, **choices)
     except ChoiceNeededError as refusal:
         raise LogError(f"{refusal} Use {_FLAGS[refusal.choice]}.") from refusal
+    if rule := wording.pass_rule(log):
+        print(f"{rule}. Use --pass-mark to change that.", file=sys.stderr)
+    return log
 
 
 def _role_and_header(text: str) -> tuple[str, str]:

@@ -44,8 +44,8 @@ def read_log(
 ) -> Log:
     """Read a path, an open file or a DataFrame, or a list of them, as one class.
 
-    `pass_mark` is the share of full marks that counts as right. By default that is all of them,
-    or what it was when LiveKT exported the class. `regraded` is for two files that could be one
+    `pass_mark` is the share of full marks that counts as right. By default that is 0.7, or
+    what it was when LiveKT exported the class. `regraded` is for two files that could be one
     quiz or two: True takes the later one's marks, and False keeps both. The other arguments are
     those of `Choices`. Raises `LogError` with the cause and the remedy.
     """
@@ -61,8 +61,6 @@ def read_log(
             if len(sources) > 1:
                 error.args = (f"{name_of(one)}: {error}",)
             raise
-    if pass_mark is None:
-        pass_mark = min(file.pass_mark for file in files)
     return merge(files, pass_mark, regraded)
 
 

@@ -17,7 +17,7 @@ class Imported:
     - `quiz`: a title for the file where its questions are labels, like "Q1", that another quiz
       would use again; None where they are ids that mean the same in every file
     - `headers`, `sheets`: what there is to choose from, should the file have been misunderstood
-    - `pass_mark`: below 1 only in LiveKT's own export of a class that had a lower pass mark
+    - `pass_mark`: only in LiveKT's own export, where the default would mark it differently
     - `day_first`: how dates like 03/04 were read; None if the file has none
     - `unclear_dates`: a few of them, if that was a guess; `other_reading` then has the other order
     """
@@ -30,7 +30,7 @@ class Imported:
     quiz: str | None
     headers: tuple[str, ...] = ()
     sheets: tuple[str, ...] = ()
-    pass_mark: float = 1.0
+    pass_mark: float | None = None
     day_first: bool | None = None
     unclear_dates: tuple[str, ...] = ()
     other_reading: "Imported | None" = None

@@ -19,6 +19,7 @@ class Report:
     period: str  # empty where the answers have no dates
     answers: int
     right: int
+    pass_rule: str
     skills: pd.DataFrame  # `tries` and `right` by skill, for the latest skills, oldest first
     going_well: list[str]
     to_practise: list[str]
@@ -29,9 +30,9 @@ def only(log: Log, student: str, alias: str | None = None) -> Log:
     answers = log.answers[log.answers["student"] == student].reset_index(drop=True)
     details = log.roster.loc[[student]]
     if alias is None:
-        return Log(answers, details)
+        return Log(answers, details, log.pass_mark)
     answers = without_names(Log(answers), [log]).answers
-    return Log(answers.assign(student=alias), details[["section"]].set_axis([alias]))
+    return Log(answers.assign(student=alias), details[["section"]].set_axis([alias]), log.pass_mark)
 
 
 def parents_report(log: Log, student: str) -> Report:
@@ -47,6 +48,7 @@ def parents_report(log: Log, student: str) -> Report:
         period=" to ".join(dict.fromkeys(days)),
         answers=len(answers),
         right=int(answers["correct"].sum()),
+        pass_rule=wording.pass_rule(own),
         skills=skills,
         going_well=shares[shares >= _GOING_WELL_FROM].nlargest(3).index.tolist(),
         to_practise=shares[shares < _GOING_WELL_FROM].nsmallest(2).index.tolist(),

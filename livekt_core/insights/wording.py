@@ -7,7 +7,7 @@ import pandas as pd
 
 from livekt_core.importing.cells import shortened
 from livekt_core.insights.next_step import NEW_QUESTION
-from livekt_core.log import split_skills
+from livekt_core.log import Log, has_part_marks, split_skills
 
 _ZERO = datetime(1970, 1, 1)
 
@@ -19,6 +19,15 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 def chance(value: float) -> str:
     """A prediction as a percentage. It is never certain, so it never rounds to 0 or 100."""
     return f"{min(max(value, 0.01), 0.99):.0%}"
+
+
+def pass_rule(log: Log) -> str:
+    """What counts as right; empty where no answer has part marks."""
+    if not has_part_marks(log.answers).any():
+        return ""
+    if log.pass_mark == 1:
+        return "Only full marks count as right"
+    return f"{100 * log.pass_mark:.3g}% of the marks or more counts as right"
 
 
 def day(time: datetime) -> str:

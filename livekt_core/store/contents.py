@@ -114,7 +114,7 @@ class Contents:
     def log(self) -> Log:
         gradebook = self.gradebook()
         answers = gradebook.answers(self.saved.pass_mark, self.skill_tags())
-        return Log(answers, self.roster(gradebook))
+        return Log(answers, self.roster(gradebook), self.saved.pass_mark)
 
     def skill_tags(self) -> dict[str, str]:
         return dict(self.rows("SELECT question, skill FROM skill_tags WHERE class_id = ?"))

@@ -6,10 +6,11 @@ from pathlib import Path
 from sqlite3 import Connection
 
 from livekt_core.importing.imported import Imported
+from livekt_core.importing.merging import pass_mark_of
 from livekt_core.importing.merging.gradebook import check_pass_mark, people_in
 from livekt_core.importing.merging.names import fold
 from livekt_core.importing.merging.records import Corrections
-from livekt_core.log import Log
+from livekt_core.log import DEFAULT_PASS_MARK, Log
 from livekt_core.store import personal_data
 from livekt_core.store.contents import Contents
 from livekt_core.store.database import StoreError, blank, compact, reading, writing
@@ -44,7 +45,7 @@ class Store:
             found = [Contents(database, class_id).saved for (class_id,) in ids]
         return sorted(found, key=lambda saved: fold(saved.name))
 
-    def create_class(self, name: str, pass_mark: float = 1.0) -> SavedClass:
+    def create_class(self, name: str, pass_mark: float = DEFAULT_PASS_MARK) -> SavedClass:
         with writing(self.path) as database:
             return _new_class(database, name, pass_mark).saved
 
@@ -126,11 +127,12 @@ class Store:
         name: str,
         files: Sequence[Imported],
         corrections: Sequence[Corrections] = (),
-        pass_mark: float = 1.0,
+        pass_mark: float | None = None,
     ) -> tuple[SavedClass, ImportSummary]:
         """Create a class and add `files` to it, so that a failure leaves no empty class."""
         with writing(self.path) as database:
-            contents = _new_class(database, name, pass_mark)
+            chosen = pass_mark_of(files) if pass_mark is None else pass_mark
+            contents = _new_class(database, name, chosen)
             return contents.saved, contents.add(files, corrections)
 
     def imports(self, class_id: int) -> list[PastImport]:

@@ -33,9 +33,8 @@ def heading(title: str, classroom: Classroom, about: str = "") -> None:
     facts = [wording.counted(len(log.roster), "pupil"), wording.counted(len(log.answers), "answer")]
     if log.answers["time"].notna().any():
         facts.append(f"latest on {wording.day(log.answers['time'].max())}")
-    markup.show(
-        "common.heading", title, about or " · ".join(facts), bool(source and source.is_simulated)
-    )
+    about = " · ".join(filter(None, [about or " · ".join(facts), wording.pass_rule(log)]))
+    markup.show("common.heading", title, about, bool(source and source.is_simulated))
 
 
 def _footer(classroom: Classroom) -> None:

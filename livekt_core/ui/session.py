@@ -196,4 +196,5 @@ def _log(source: Source) -> Log | None:
 
 
 def _same(one: Log, other: Log) -> bool:
-    return one.answers.equals(other.answers) and one.roster.equals(other.roster)
+    same_tables = one.answers.equals(other.answers) and one.roster.equals(other.roster)
+    return same_tables and one.pass_mark == other.pass_mark

@@ -60,7 +60,7 @@ def test_unknown_headers_ask_for_columns():
 def test_scores_are_kept_for_the_pass_mark():
     text = "student,question,points,out of\nAna,a,3,4\nAna,b,5,4\nAna,c,-1,4\nAna,d,0,0"
     assert scores(text) == {"Ana": [0.75, 1, 0]}
-    assert read_log(typed(text)).answers["correct"].tolist() == [0, 1, 0]
+    assert read_log(typed(text), pass_mark=1).answers["correct"].tolist() == [0, 1, 0]
     assert read_log(typed(text), pass_mark=0.75).answers["correct"].tolist() == [1, 1, 0]
 
 

@@ -136,7 +136,7 @@ REFUSALS = {
     "full_marks": (
         "Pupil,Q1,Q2\nAl Brandt,4,2\nBo Chen,3,4\n",
         lambda app: app.number_input[0].set_value(4).run(),
-        [1, 0, 0, 1],
+        [1, 1, 0, 1],
     ),
     "columns": ("aaa,bbb,ccc\n11,7,1\n11,8,0\n12,7,1\n", choose_columns, [1, 0, 1]),
     "columns of a grid": ("aaa,bbb,ccc\n11,7,1\n12,8,0\n13,7,1\n", choose_grid, [1, 0, 1]),
@@ -181,10 +181,10 @@ def test_an_unreadable_file_is_explained_and_does_not_hold_up_the_rest():
     assert len(save(app).answers) == 9
 
 
-def test_many_part_marks_bring_up_the_pass_mark():
+def test_any_part_marks_bring_up_the_pass_mark():
     assert not page_with(quiz=QUIZ).number_input
     app = page_with(template=template_csv())
-    assert "20% of these answers have part marks" in shown(app)
+    assert "1 answer has part marks" in shown(app)
     app.number_input[0].set_value(50).run()
     assert ("Second pupil", "Q3", 1) in rows(save(app))
 

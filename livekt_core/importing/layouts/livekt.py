@@ -14,6 +14,7 @@ from livekt_core.importing.layouts.sittings import awarded
 from livekt_core.importing.people import roster
 from livekt_core.importing.table import Table, combinations
 from livekt_core.importing.times import read_times
+from livekt_core.log import DEFAULT_PASS_MARK, passes
 from livekt_core.spreadsheet import unguard
 
 _PERSON = ("student", "name", "email", "section", "group")
@@ -44,10 +45,12 @@ def read(table: Table, choices: Choices) -> Imported | None:
     return replace(from_rows("LiveKT export", table, answers, students), pass_mark=pass_mark)
 
 
-def _scores(correct: np.ndarray, score: np.ndarray) -> tuple[np.ndarray, float]:
+def _scores(correct: np.ndarray, score: np.ndarray) -> tuple[np.ndarray, float | None]:
     """The scores and the pass mark behind `correct`, which wins where someone has edited it."""
     partial = (score > 0) & (score < 1)
     best_wrong = score[partial & (correct == 0)].max(initial=0)
     passing = partial & (correct == 1) & (score > best_wrong)
     agrees = passing | (partial & (correct == 0))
-    return np.where(agrees, score, correct), float(score[passing].min(initial=1))
+    lowest_right = float(score[passing].min(initial=1))
+    fits_default = (passes(score, DEFAULT_PASS_MARK) == correct)[agrees].all()
+    return np.where(agrees, score, correct), None if fits_default else lowest_right

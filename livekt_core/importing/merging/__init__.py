@@ -5,17 +5,26 @@ from collections.abc import Sequence
 from livekt_core.importing import day_order
 from livekt_core.importing.imported import Imported
 from livekt_core.importing.merging.gradebook import Gradebook, check_placed, check_size, graded
-from livekt_core.log import Log
+from livekt_core.log import DEFAULT_PASS_MARK, Log
 
 
-def merge(files: Sequence[Imported], pass_mark: float = 1.0, regraded: bool | None = None) -> Log:
+def pass_mark_of(files: Sequence[Imported]) -> float:
+    """The default, unless one of them is the export of a class that had another."""
+    return min(filter(None, (file.pass_mark for file in files)), default=DEFAULT_PASS_MARK)
+
+
+def merge(
+    files: Sequence[Imported], pass_mark: float | None = None, regraded: bool | None = None
+) -> Log:
     """One log from `files`, added in order. A score of `pass_mark` or more is correct.
 
     `regraded` says whether a file that may or may not be a newer export of another is one.
     """
+    if pass_mark is None:
+        pass_mark = pass_mark_of(files)
     if len(files) == 1:
         check_size(len(files[0].answers))
-        return Log(graded(files[0].answers, pass_mark), files[0].students)
+        return Log(graded(files[0].answers, pass_mark), files[0].students, pass_mark)
     files = [day_order.settled(file, files) for file in files]
     unclear = next((file for file in files if file.unclear_dates), None)
     if unclear is None:
@@ -37,4 +46,4 @@ def _combined(files: Sequence[Imported], pass_mark: float, regraded: bool | None
         file = gradebook.place(imported, regraded=regraded)
         check_placed(file)
         gradebook.include(file)
-    return Log(gradebook.answers(pass_mark), gradebook.roster())
+    return Log(gradebook.answers(pass_mark), gradebook.roster(), pass_mark)

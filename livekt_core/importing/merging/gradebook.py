@@ -23,7 +23,7 @@ from livekt_core.importing.merging.records import (
 )
 from livekt_core.importing.merging.sittings import are_worded, compare, is_regraded
 from livekt_core.importing.merging.students import Register
-from livekt_core.log import MAX_ANSWERS, ROSTER_COLUMNS
+from livekt_core.log import MAX_ANSWERS, ROSTER_COLUMNS, passes
 
 _UNGRADED = ["student", "question", "skill", "time", "score", "response"]
 
@@ -242,8 +242,7 @@ class Gradebook:
 def graded(answers: pd.DataFrame, pass_mark: float) -> pd.DataFrame:
     """`answers` with the columns of a log."""
     check_pass_mark(pass_mark)
-    # 2.1 marks out of 3 must reach a pass mark of 0.7, whatever the rounding.
-    correct = (answers["score"].to_numpy() >= pass_mark - 1e-9).astype(int)
+    correct = passes(answers["score"].to_numpy(), pass_mark).astype(int)
     if list(answers.columns) != _UNGRADED:
         answers = answers[_UNGRADED]
     answers = answers.copy(deep=False)

@@ -9,6 +9,7 @@ import numpy as np
 from livekt_core.errors import LogError
 from livekt_core.importing import limits, words
 from livekt_core.importing.cells import is_number, tidy, words_in
+from livekt_core.importing.export import EXPORT_COLUMNS
 from livekt_core.importing.table import HEADER_AGAIN, SUMS_UP, Column, Table
 
 _HEAD_ROWS, _FOOT_ROWS = 30, 3
@@ -57,7 +58,8 @@ class Sheet:
         table = Table(file_name, columns, numbers, above, cover.head(), self.numbers[at])
         repeated = (cells == np.array(self.rows[at], dtype=object)).all(axis=1)
         is_total = np.zeros(len(cells), dtype=bool)
-        is_total[-_FOOT_ROWS:] = [_is_total(row) for row in cells[-_FOOT_ROWS:]]
+        if headers[:10] != EXPORT_COLUMNS[:10]:  # in our own export, Total is somebody's name
+            is_total[-_FOOT_ROWS:] = [_is_total(row) for row in cells[-_FOOT_ROWS:]]
         return table.without(is_total, SUMS_UP).without(repeated[~is_total], HEADER_AGAIN)
 
     def _body(self, header: int, width: int) -> tuple[np.ndarray, np.ndarray]:

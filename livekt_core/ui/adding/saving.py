@@ -6,15 +6,15 @@ import streamlit as st
 
 from livekt_core.errors import LiveKTError
 from livekt_core.importing import Imported
+from livekt_core.importing.merging import pass_mark_of
 from livekt_core.importing.merging.names import unused
 from livekt_core.insights.wording import counted
+from livekt_core.log import has_part_marks
 from livekt_core.store import ImportSummary, SavedClass
 from livekt_core.store.store import MAX_NAME_LENGTH
 from livekt_core.ui import links, session, text, widgets
 from livekt_core.ui.adding.drafts import Batch
 from livekt_core.ui.managing.settings import pass_mark_input
-
-_MANY_PARTIAL = 0.1
 
 
 def controls(batch: Batch) -> ImportSummary:
@@ -75,16 +75,15 @@ def _new_name(files: Sequence[Imported], classes: Sequence[SavedClass]) -> str:
 
 
 def _pass_mark(files: Sequence[Imported], target: SavedClass | None) -> float:
-    current = target.pass_mark if target else min(file.pass_mark for file in files)
-    partial = sum(file.answers["score"].between(0, 1, inclusive="neither").sum() for file in files)
-    share = partial / max(sum(len(file.answers) for file in files), 1)
-    if share < _MANY_PARTIAL:
+    current = target.pass_mark if target else pass_mark_of(files)
+    partial = sum(int(has_part_marks(file.answers).sum()) for file in files)
+    if not partial:
         return current
     with st.container(horizontal=True, vertical_alignment="center"):
         chosen = pass_mark_input(current, key=f"pass-mark-{target and target.id}-{current}")
         st.caption(
-            f"**{share:.0%} of these answers have part marks.** Below the pass mark they count as "
-            "wrong. It holds for the whole class, and you can change it later."
+            f"**{counted(partial, 'answer has', 'answers have')} part marks.** Those below the "
+            "pass mark count as wrong. It holds for the whole class, and you can change it later."
         )
     return chosen
 

@@ -5,7 +5,7 @@ import streamlit as st
 from livekt_core.importing import export_csv
 from livekt_core.insights import wording
 from livekt_core.insights.names import without_names
-from livekt_core.log import Log
+from livekt_core.log import Log, has_part_marks
 from livekt_core.store import SavedClass
 from livekt_core.store.store import MAX_NAME_LENGTH
 from livekt_core.ui import session, text, widgets
@@ -37,7 +37,7 @@ def name_and_pass_mark(saved: SavedClass, log: Log) -> None:
         with change("Saved.") as store:
             store.rename_class(saved.id, name)
             store.set_pass_mark(saved.id, pass_mark)
-    partial = log.answers[log.answers["score"].between(0, 1, inclusive="neither")]
+    partial = log.answers[has_part_marks(log.answers)]
     if partial.empty:
         st.caption("No answer has part marks, so the pass mark makes no difference yet.")
     else:
@@ -64,7 +64,7 @@ def _under_aliases(log: Log) -> Log:
     aliases = session.names(log)
     answers = without_names(log, [log]).answers
     answers = answers.assign(student=answers["student"].map(aliases))
-    return Log(answers, log.roster.loc[aliases.index, ["section"]].set_axis(aliases))
+    return Log(answers, log.roster.loc[aliases.index, ["section"]].set_axis(aliases), log.pass_mark)
 
 
 @st.dialog("New class")
