@@ -1,4 +1,4 @@
-"""Whether attention picks out the classmates who matter: `python -m benchmarks.neighbours FILE...`.
+"""Whether neighbours are alike, and matter: `python -m benchmarks.neighbours FILE...`.
 
 For one student in each of 25 classes from a file, every classmate is left out in turn.
 """
@@ -9,18 +9,31 @@ from pathlib import Path
 import pandas as pd
 
 import livekt_core as lk
-from livekt_core.evaluation.protocols import CLASS_SIZE, Case, class_settings
+from livekt_core.evaluation.protocols import Case, class_settings
+from livekt_core.insights.likeness import line_up
+from livekt_core.insights.neighbours import chances_without, most_attended
+from livekt_core.models import load_model
 
 CLASSES, NEAREST = 25, 3
 
 
 def measure(case: Case) -> dict[str, float]:
-    student, question, skill = case.queries.iloc[0]
-    moves = lk.neighbours(case.seen, student, question, skill, k=CLASS_SIZE)["effect"].abs()
+    query, reading = case.queries.head(1), load_model().read(case.seen)
+    nearest = most_attended(reading, query, NEAREST)["student"]
+    if nearest.empty:
+        return {"listed": False}
+    everyone = sorted(set(case.seen.answers["student"]) - set(query["student"]))
+    without = chances_without(reading, query, [[classmate] for classmate in everyone])
+    moves = pd.Series(abs(without - reading.predict(query)), everyone)
+    agreement = pd.DataFrame(line_up(case.seen, query, everyone).agreement.values(), everyone)
+    alike = agreement["same_result"] / agreement["questions"]
     return {
-        "found": moves.argmax() < NEAREST,
-        "nearest": moves.head(NEAREST).mean(),
-        "anyone": moves.mean(),
+        "listed": True,
+        "most influential is among them": float(moves.idxmax() in set(nearest)),
+        "size of effect: nearest": moves[nearest].mean(),
+        "size of effect: anyone": moves.mean(),
+        "same result: nearest": alike[nearest].mean(),
+        "same result: anyone": alike.mean(),
     }
 
 
@@ -29,8 +42,7 @@ def main() -> None:
     parser.add_argument("files", type=Path, nargs="+", metavar="FILE")
     settings = [class_settings(lk.read_log(file), CLASSES)[0] for file in parser.parse_args().files]
     means = pd.DataFrame(measure(case) for setting in settings for case in setting.cases).mean()
-    print(f"The most influential classmate is among the nearest {NEAREST}: {means['found']:.0%}")
-    print(f"Mean size of effect: {means['nearest']:.4f} for those, {means['anyone']:.4f} for all")
+    print(means.round(3).to_string())
 
 
 if __name__ == "__main__":

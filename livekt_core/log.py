@@ -1,5 +1,6 @@
 """A class's answers in time order: what importers make and everything else reads."""
 
+import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
@@ -13,6 +14,9 @@ MAX_ANSWERS = 2_000_000
 DEFAULT_PASS_MARK = 0.7
 ROSTER_COLUMNS = ["name", "email", "section", "group"]
 
+_IDLE_SPACE = re.compile(r"(?<!\d) | (?!\d)")
+_MINUS_SIGNS = str.maketrans("−–—", "---")
+
 
 def split_skills(skill: str) -> list[str]:
     """The distinct skills in one `skill` cell; none where it is empty."""
@@ -20,8 +24,13 @@ def split_skills(skill: str) -> list[str]:
 
 
 def is_mistake(answers: pd.DataFrame) -> NDArray[np.bool_]:
-    """Which answers were wrong and say how. Compare their responses in lower case."""
+    """Which answers were wrong and say how. Compare their responses by `as_meant`."""
     return np.asarray(answers["response"].array != "") & (answers["correct"].to_numpy() == 0)
+
+
+def as_meant(response: str) -> str:
+    """The same for "X = −3" and "x=-3", though not for "1 1/2" and "11/2"."""
+    return _IDLE_SPACE.sub("", response.lower().translate(_MINUS_SIGNS))
 
 
 def passes(score: NDArray[np.float64], pass_mark: float) -> NDArray[np.bool_]:

@@ -70,10 +70,13 @@ def influence(reading: Reading, query: pd.DataFrame, classmates: list[str]) -> I
 
 
 def first_to_explain(classroom: Classroom, student: str) -> tuple[str, Target | None]:
-    """A label and a target. That is the next step, unless nobody has tried it, as after a quiz."""
+    """A label and a target. That is the next step, unless no classmate has tried it."""
     steps, answers = classroom.next_steps, classroom.log.answers
     own = first_tries(answers[answers["student"] == student])
-    if own.empty or (steps.loc[steps["student"] == student, "question"] != NEW_QUESTION).all():
+    if (
+        own.empty
+        or steps.loc[steps["student"] == student, "question"].isin(answers["question"]).any()
+    ):
         return "Their next question", None
     missed = own[own["correct"] == 0]
     label, latest = ("Their latest miss", missed) if len(missed) else ("Their latest answer", own)
@@ -91,12 +94,12 @@ def verdict(explanation: Explanation, found: Influence | None, question: str) ->
     elif not explanation.tried_by:
         tried = "No classmate has tried this question, so the model went by their other answers."
     else:
-        tried = (
-            f"{wording.counted(explanation.tried_by, 'classmate has', 'classmates have')} tried it."
-        )
+        others = wording.counted(explanation.tried_by, "other pupil has", "other pupils have")
+        tried = f"{others} tried it."
     if found is None:
         return tried
-    alone = f"From this pupil's answers alone it would be {wording.chance(found.without_any)}."
+    whole, own = wording.chance(explanation.chance), wording.chance(found.without_any)
+    alone = f"With classmates the chance is {whole}, and from this pupil's answers alone {own}."
     slight = (
         "Classmates made little difference here." if found.is_slight(explanation.chance) else ""
     )

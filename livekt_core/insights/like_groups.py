@@ -33,6 +33,7 @@ class LikeGroup:
     students: list[str]
     right: int
     answers: int
+    mean_score: float
     in_common: list[Finding]
 
 
@@ -69,7 +70,7 @@ def link_by_attention(
 
 
 def describe(log: Log, groups: Sequence[list[str]]) -> list[LikeGroup]:
-    """Each group beside all the others, from the lowest share right to the highest."""
+    """Each group beside all the others, from the lowest marks to the highest."""
     tries = first_tries(log.answers)
     tries = tries[tries["student"].isin([student for group in groups for student in group])]
     described = []
@@ -77,8 +78,9 @@ def describe(log: Log, groups: Sequence[list[str]]) -> list[LikeGroup]:
         is_member = tries["student"].isin(students)
         theirs, others = tries[is_member], tries[~is_member]
         in_common = [*_on_questions(theirs, others), *_on_skills(theirs, others)]
-        described.append(LikeGroup(students, int(theirs["correct"].sum()), len(theirs), in_common))
-    return sorted(described, key=lambda group: group.right / group.answers)
+        right, mean_score = int(theirs["correct"].sum()), float(theirs["score"].mean())
+        described.append(LikeGroup(students, right, len(theirs), mean_score, in_common))
+    return sorted(described, key=lambda group: group.mean_score)
 
 
 def _on_questions(theirs: pd.DataFrame, others: pd.DataFrame) -> list[Finding]:
@@ -100,8 +102,8 @@ def _on_questions(theirs: pd.DataFrame, others: pd.DataFrame) -> list[Finding]:
         for rank, (did, count, beside) in reversed(list(enumerate(shared))):
             gap = count / size - beside / others_size
             if count >= _MOST_OF_THEM * size and gap >= _CLEAR_GAP:
-                against = f"{beside or 'none'} of the other {others_size}"
-                said = f"{_of(count, size)} {did}, against {against}."
+                few = f"only {beside}" if beside else "none"
+                said = f"{_of(count, size)} {did}; {few} of the other {others_size} did."
                 found.append((rank + gap, Finding(wording.brief_step(question, ""), said)))
                 break
     return [finding for _, finding in sorted(found, key=lambda one: one[0])[::-1][:3]]

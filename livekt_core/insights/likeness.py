@@ -7,8 +7,9 @@ import pandas as pd
 from livekt_core.insights import wording
 from livekt_core.insights.mistakes import Mistakes
 from livekt_core.insights.tallies import first_tries
-from livekt_core.log import Log, split_skills
+from livekt_core.log import Log, as_meant, split_skills
 
+_MOST = 0.75  # of the class
 _ENOUGH_TO_TELL, _CLOSE = 5, 0.6  # questions in common, and the share with the same result
 
 
@@ -22,7 +23,7 @@ class Cell(NamedTuple):
     right_at_last: bool
 
     def shares_mistake_with(self, other: "Cell | None") -> bool:
-        return bool(other and self.mistake and self.mistake.lower() == other.mistake.lower())
+        return bool(other and self.mistake and as_meant(self.mistake) == as_meant(other.mistake))
 
 
 class Agreement(NamedTuple):
@@ -39,6 +40,10 @@ class LineUp(NamedTuple):
     cells: dict[str, dict[str, Cell]]  # by student and question
     shown: list[str]  # the questions worth a column
     agreement: dict[str, Agreement]
+
+    @property
+    def has_little_to_go_on(self) -> bool:
+        return all(one.questions < _ENOUGH_TO_TELL for one in self.agreement.values())
 
     @property
     def nobody_is_close(self) -> bool:
@@ -81,28 +86,33 @@ def what_they_did(log: Log, query: pd.DataFrame, classmates: list[str], nearest:
     tries = first_tries(log.answers)
     on_question = tries[tries["question"] == question]
     theirs = on_question[on_question["student"].isin(classmates)]
+    others = on_question[on_question["student"] != student]
     if theirs.empty:
-        return _on_other_questions(tries[tries["student"].isin(classmates)], skill, nearest)
+        elsewhere = _on_other_questions(tries[tries["student"].isin(classmates)], skill, nearest)
+        return elsewhere + _by_the_rest(others)
 
     count, missed = len(theirs), int((theirs["correct"] == 0).sum())
-    everyone_tried = {*on_question["student"], student} == set(tries["student"].unique()) | {
-        student
-    }
-    who = _the(count, nearest)
-    among = "" if everyone_tried else "Of those who tried it, "
+    # Those who tried it are heard first, so where many have not, likelier ones may be missing.
+    among = (
+        "" if len(others) > _MOST * (tries["student"].nunique() - 1) else "Of those who tried it, "
+    )
     did = "missed this" if 2 * missed >= count else "got this right"
-    most = max(missed, count - missed)
+    most, who = max(missed, count - missed), _the(count, nearest)
     if count > 1:
         who = f"{most} of {who}" if most < count else _all(count, nearest)
     first_time = " first time" if _had_retries(log, theirs, question) else ""
-    mistake = _mistake(on_question, theirs, student, most_missed=2 * missed >= count)
-    said = f"{among}{who} {did}{first_time}{mistake}."
+    said = f"{among}{who} {did}{first_time}{_mistake(on_question, theirs, student)}."
     return said[0].upper() + said[1:]
 
 
-def _mistake(
-    on_question: pd.DataFrame, theirs: pd.DataFrame, student: str, most_missed: bool
-) -> str:
+def _by_the_rest(tries: pd.DataFrame) -> str:
+    if tries.empty:
+        return ""
+    right = int(tries["correct"].sum())
+    return f" They have not tried this; of the {len(tries)} who did, {right} got it right."
+
+
+def _mistake(on_question: pd.DataFrame, theirs: pd.DataFrame, student: str) -> str:
     """The student's own mistake if any of them made it too, or else one that several made."""
     question, made = theirs["question"].iloc[0], Mistakes(theirs)
     mistake, _ = Mistakes(on_question[on_question["student"] == student]).commonest(question)
@@ -112,10 +122,12 @@ def _mistake(
         mistake, count = made.commonest(question)
     if count < (1 if also else 2):
         return ""
-    chose = f"{also} chose {wording.response(mistake)}"
-    if len(theirs) == 1:
-        return f", and{chose}"
-    return f"; {count}{' of them' if most_missed else ''}{chose}"
+    chose, missed = f"{also} chose {wording.response(mistake)}", (theirs["correct"] == 0).sum()
+    if 2 * missed >= len(theirs):
+        return f", and{chose}" if count == missed else f"; {count} of them{chose}"
+    if count < missed:
+        return f"; {count} of the other {missed}{chose}"
+    return f"; the other{f' {count}' if count > 1 else ''}{chose}"
 
 
 def _had_retries(log: Log, first: pd.DataFrame, question: str) -> bool:

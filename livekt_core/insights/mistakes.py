@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 import pandas as pd
 
-from livekt_core.log import is_mistake
+from livekt_core.log import as_meant, is_mistake
 
 
 class Mistakes:
@@ -13,11 +13,11 @@ class Mistakes:
         self._spellings: dict[tuple[str, str], str] = {}
         wrong = answers.loc[is_mistake(answers), ["question", "response"]]
         for question, response in wrong.itertuples(index=False):
-            self._counts[question][response.lower()] += 1
-            self._spellings.setdefault((question, response.lower()), response)
+            self._counts[question][as_meant(response)] += 1
+            self._spellings.setdefault((question, as_meant(response)), response)
 
     def count(self, question: str, response: str) -> int:
-        return self._counts[question][response.lower()]
+        return self._counts[question][as_meant(response)]
 
     def commonest(self, question: str) -> tuple[str, int]:
         """The response, as first spelt, and how many gave it. Empty if there is none."""

@@ -7,7 +7,7 @@ from hashlib import sha256
 import pandas as pd
 
 from livekt_core.importing.cells import plain, words_in
-from livekt_core.log import Log
+from livekt_core.log import Log, as_meant
 
 
 def display_names(log: Log, hidden: bool = False) -> pd.Series:
@@ -17,7 +17,7 @@ def display_names(log: Log, hidden: bool = False) -> pd.Series:
 
 
 def without_names(log: Log, classes: Iterable[Log]) -> Log:
-    """`log` with no response that names a student of `classes`, as "I worked with Ana" would."""
+    """`log` with a number for each response that names a student of `classes`."""
     rosters = [one.roster for one in classes]
     details = [text for roster in rosters for text in (*roster["name"], *roster["email"])]
     # A lone letter is more likely an option than an initial, and a number an answer than an id.
@@ -32,8 +32,13 @@ def without_names(log: Log, classes: Iterable[Log]) -> Log:
         return is_inside or not words.isdisjoint(words_in(response))
 
     responses = log.answers["response"]
-    hidden = responses.isin(list(filter(names_someone, responses.unique())))
-    return replace(log, answers=log.answers.assign(response=responses.mask(hidden, "")))
+    numbers: dict[str, int] = {}
+    stand_ins = {
+        response: f"(hidden {numbers.setdefault(as_meant(response), len(numbers) + 1)})"
+        for response in filter(names_someone, responses.unique())
+    }
+    shown = responses.map(lambda response: stand_ins.get(response, response)).astype("str")
+    return replace(log, answers=log.answers.assign(response=shown))
 
 
 def _names(roster: pd.DataFrame) -> pd.Series:

@@ -48,6 +48,8 @@ def neighbours(
                 "Check the id, or name a question."
             )
     if hide_answer:
+        if query["student"].iloc[0] not in log.roster.index:
+            raise LogError(f"{student!r} is not in this log, so has no answer to hide.")
         log = log.hiding(answers_to(log, *query[["student", "question"]].iloc[0]))
     reading = load_model(model).read(log)
     listed = most_attended(reading, query, k)

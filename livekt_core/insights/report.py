@@ -19,7 +19,8 @@ class Report:
     period: str  # empty where the answers have no dates
     answers: int
     right: int
-    pass_rule: str
+    pass_rule: str  # empty where there are no part marks
+    mean_score: float
     skills: pd.DataFrame  # `tries` and `right` by skill, for the latest skills, oldest first
     going_well: list[str]
     to_practise: list[str]
@@ -49,6 +50,7 @@ def parents_report(log: Log, student: str) -> Report:
         answers=len(answers),
         right=int(answers["correct"].sum()),
         pass_rule=wording.pass_rule(own),
+        mean_score=float(answers["score"].mean()),
         skills=skills,
         going_well=shares[shares >= _GOING_WELL_FROM].nlargest(3).index.tolist(),
         to_practise=shares[shares < _GOING_WELL_FROM].nsmallest(2).index.tolist(),

@@ -86,7 +86,8 @@ class _Scrubber:
     """Blanks a student's details in other text, however they are spaced or ordered.
 
     A title, such as a file's name, loses each word of their name and their ids. Questions and
-    skills lose only a full name or an e-mail: erasing Max must not rewrite "Max of 3 and 7".
+    skills lose only a full name or an e-mail: erasing Max must not rewrite "Max of 3 and 7". A
+    response of several words, such as "copied Ana's", also loses their name as it is spelt.
     """
 
     def __init__(self, names: set[str], codes: set[str], files: Iterable[PlacedFile]) -> None:
@@ -95,9 +96,10 @@ class _Scrubber:
             turned for words in filter(_is_full_name, spellings) for turned in _rotations(words)
         ]
         whole += [_WORD.findall(code) for code in codes if "@" in code]
-        parts = [[word] for name in names for word in _WORD.findall(name) if len(word) > 2]
-        parts += [words for words in spellings if len("".join(words)) > 2 or _is_ideographic(words)]
-        self._in_content, self._in_titles = _pattern(whole), _pattern(whole + parts)
+        name_words = [[word] for name in names for word in _WORD.findall(name) if len(word) > 2]
+        parts = [words for words in spellings if len("".join(words)) > 2 or _is_ideographic(words)]
+        self._in_content, self._in_titles = _pattern(whole), _pattern(whole + name_words + parts)
+        self._in_responses = _pattern(name_words, re.NOFLAG)
 
         # Two quizzes, or two questions, must not become one because a name told them apart.
         files = list(files)
@@ -118,6 +120,10 @@ class _Scrubber:
     def content(self, text: str) -> str:
         return self._in_content.sub(ERASED, text)
 
+    def response(self, text: str) -> str:
+        text = self.content(text)
+        return self._in_responses.sub(ERASED, text) if " " in text else text
+
     def question(self, question: str) -> str:
         return self._questions.get(question, "")
 
@@ -132,7 +138,7 @@ class _Scrubber:
                 for one in file.people
             ],
             questions=[(self._labels[label], self.content(tag)) for label, tag in file.questions],
-            responses=list(map(cache(self.content), file.responses)),
+            responses=list(map(cache(self.response), file.responses)),
         )
 
 
@@ -192,7 +198,7 @@ def _is_ideographic(words: list[str]) -> bool:
     return any(unicodedata.east_asian_width(letter) == "W" for letter in "".join(words))
 
 
-def _pattern(spellings: list[list[str]]) -> re.Pattern[str]:
+def _pattern(spellings: list[list[str]], flags: re.RegexFlag = re.IGNORECASE) -> re.Pattern[str]:
     """Matches any of `spellings`, though not inside a longer word or number."""
     options = []
     for words in sorted(spellings, key=lambda words: -len("".join(words))):
@@ -200,7 +206,7 @@ def _pattern(spellings: list[list[str]]) -> re.Pattern[str]:
             "[0-9]" if edge.isdigit() else "[a-z]" for edge in (words[0][0], words[-1][-1])
         )
         options.append(f"(?<!{before})" + r"[\W_]*".join(words) + f"(?!{after})")
-    return re.compile("|".join(options) or "(?!)", re.IGNORECASE)
+    return re.compile("|".join(options) or "(?!)", flags)
 
 
 def _kept_apart(texts: set[str], pattern: re.Pattern[str]) -> dict[str, str]:

@@ -21,7 +21,7 @@ from livekt_core.insights.names import without_names
 from livekt_core.insights.next_step import NEW_QUESTION
 from livekt_core.insights.risk import ENOUGH_ANSWERS
 from livekt_core.insights.tallies import answers_to
-from livekt_core.log import Log
+from livekt_core.log import Log, has_part_marks
 from livekt_core.models import Reading
 from livekt_core.ui import markup, replays, session, widgets
 
@@ -55,8 +55,9 @@ def one_student(classroom: Classroom, names: pd.Series) -> None:
 
     log, name = _as_shown(classroom), names[student]
     lined_up = line_up(log, query, classmates)
-    by_likeness = classroom.model.attends_by_likeness
-    nearest = f"most like {name}" if by_likeness else f"to whom the model attended most for {name}"
+    is_known = any(asked != question for asked in lined_up.cells[student])
+    by_likeness = classroom.model.attends_by_likeness and is_known
+    nearest = f"most like {name}" if by_likeness else f"whom the model heard most for {name}"
     markup.show(
         "neighbours.headline",
         step=wording.step(question, skill),
@@ -64,7 +65,6 @@ def one_student(classroom: Classroom, names: pd.Series) -> None:
         name=name,
         answer=lined_up.cells[student][question] if is_answered else None,
         chance=explanation.chance,
-        next_try=session.forecast(classroom, target).at[student, "chance"],
     )
     if not classmates:
         st.info(verdict(explanation, None, question))
@@ -86,10 +86,12 @@ def one_student(classroom: Classroom, names: pd.Series) -> None:
 
 
 def _as_shown(classroom: Classroom) -> Log:
-    if not session.hiding_names():
+    """Other classes' pupils are never named, even in a response."""
+    unnamed = [classroom.log, *classroom.context] if session.hiding_names() else classroom.context
+    if not unnamed:
         return classroom.all_answers
-    everyone = [classroom.log, *classroom.context]
-    return session.cached("nameless", lambda: without_names(classroom.all_answers, everyone))
+    key = ("nameless", len(unnamed))
+    return session.cached(key, lambda: without_names(classroom.all_answers, unnamed))
 
 
 def _influence(
@@ -130,7 +132,7 @@ def whole_class(classroom: Classroom, names: pd.Series) -> None:
         ("like groups", section, session.hiding_names()),
         lambda: like_groups.describe(_as_shown(classroom), linked),
     )
-    markup.show("neighbours.groups", groups, names)
+    markup.show("neighbours.groups", groups, names, has_part_marks(classroom.log.answers).any())
     if len(too_few := names[names.index.isin(answers.index[~enough])]):
         markup.show("neighbours.ungrouped", too_few.tolist())
     if (unplaced := int(enough.sum()) - len(students)) > 0:

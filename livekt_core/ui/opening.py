@@ -33,7 +33,9 @@ def heading(title: str, classroom: Classroom, about: str = "") -> None:
     facts = [wording.counted(len(log.roster), "pupil"), wording.counted(len(log.answers), "answer")]
     if log.answers["time"].notna().any():
         facts.append(f"latest on {wording.day(log.answers['time'].max())}")
-    about = " · ".join(filter(None, [about or " · ".join(facts), wording.pass_rule(log)]))
+    about = about or " · ".join(facts)
+    if rule := wording.pass_rule(log):
+        about = f"{about.removesuffix('.')} · {rule}"
     markup.show("common.heading", title, about, bool(source and source.is_simulated))
 
 

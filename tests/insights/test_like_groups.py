@@ -48,9 +48,9 @@ def test_what_a_group_has_in_common_can_be_recounted():
     lower, higher = describe(log, [list("def"), list("abc")])[::-1]
     assert {(lower.right, lower.answers), (higher.right, higher.answers)} == {(5, 12), (7, 12)}
     assert higher.in_common == [
-        ("Q1", "All 3 chose “x”, against 1 of the other 3."),
-        ("Q4", "All 3 missed it, against 1 of the other 3."),
-        ("Q3", "All 3 got it right, against none of the other 3."),
+        ("Q1", "All 3 chose “x”; only 1 of the other 3 did."),
+        ("Q4", "All 3 missed it; only 1 of the other 3 did."),
+        ("Q3", "All 3 got it right; none of the other 3 did."),
     ]
 
 

@@ -25,8 +25,13 @@ def on_the_question(**given):
         ),
         (
             {"ana": "A", "b": "ok", "c": "ok", "d": "a"},
-            "2 of the 3 classmates most like Ana got this right; 1 also chose “A”.",
+            "2 of the 3 classmates most like Ana got this right; the other also chose “A”.",
         ),
+        (
+            {"ana": "x = −3", "b": "X=-3", "c": "x = -3"},
+            "Both classmates most like Ana missed this, and also chose “x = −3”.",
+        ),
+        ({"ana": "1 1/2", "b": "11/2"}, "The classmate most like Ana missed this."),
         ({"ana": "A", "b": "B", "c": "C"}, "Both classmates most like Ana missed this."),
         ({"ana": "A", "b": "A"}, "The classmate most like Ana missed this, and also chose “A”."),
         (
@@ -43,6 +48,11 @@ def test_the_sentence_counts_what_the_neighbours_did(given, sentence):
     assert (
         what_they_did(on_the_question(**given), ASKED, list(given)[1:], "most like Ana") == sentence
     )
+
+
+def test_the_sentence_says_when_only_others_have_tried_the_question():
+    said = what_they_did(on_the_question(ana=None, b=None, c="ok"), ASKED, ["b"], "like Ana")
+    assert said.endswith("They have not tried this; of the 1 who did, 1 got it right.")
 
 
 def test_the_sentence_counts_first_tries_and_says_so():

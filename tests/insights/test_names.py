@@ -27,9 +27,19 @@ def test_aliases_differ_hold_no_name_and_stay_when_someone_joins(students):
     assert named(names | {"newcomer": "Abe"}, hidden=True)[aliases.index].equals(aliases)
 
 
-def test_hiding_names_blanks_the_responses_that_hold_one():
+def test_hiding_names_numbers_the_responses_that_hold_one():
     roster = {"1": {"name": "Zoë B Müller"}, "2": {"name": "李明", "email": "lm2031@example.org"}}
-    said = ["I asked zoe", "MULLER's way", "和李明一起", "lm2031", "B", "1", "an example"]
+    said = [
+        "I asked zoe",
+        "MULLER's way",
+        "和李明一起",
+        "lm2031",
+        "i asked Zoe",
+        "B",
+        "1",
+        "an example",
+    ]
     log = log_of([("1", "q", "", 0)] * len(said), roster)
     log = Log(log.answers.assign(response=said), log.enrolled)
-    assert without_names(log, [log]).answers["response"].tolist() == [""] * 4 + said[4:]
+    numbered = [f"(hidden {number})" for number in (1, 2, 3, 4, 1)]
+    assert without_names(log, [log]).answers["response"].tolist() == numbered + said[5:]

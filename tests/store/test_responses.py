@@ -45,6 +45,13 @@ def test_erasing_takes_a_pupils_own_and_their_name_in_other_peoples(store, class
     assert b"Varnholt" not in held
 
 
+def test_erasing_takes_a_first_name_from_a_remark_but_not_from_an_answer(store, class_id):
+    said = {"Paris Long": "a", "Bo": "copied Paris's", "Cy": "Paris", "Di": "too long"}
+    store.add(class_id, [file(**said)])
+    store.erase_student(class_id, "Paris Long")
+    assert list(responses(store, class_id).values()) == ["copied (erased)'s", "Paris", "too long"]
+
+
 def opened(store, version):
     store.path.parent.mkdir()
     shutil.copyfile(Path(__file__).with_name(f"version-{version}.sqlite3"), store.path)

@@ -177,7 +177,7 @@ def test_the_neighbours_sentence_and_chances_can_be_recounted_from_the_file():
     missed = int((answers.loc[listed, "correct"] == 0).sum())
     most, did = (missed, "missed this") if missed > 2 else (5 - missed, "got this right")
     assert f"{f'{most} of the' if most < 5 else 'All'} 5 classmates most like {pupil} {did}" in page
-    assert f"the model gives <b>{answers.at[pupil, 'p_correct']:.0%}</b>" in page
+    assert f"the model gave a <b>{answers.at[pupil, 'p_correct']:.0%}</b>" in page
 
 
 def test_a_name_inside_a_response_is_hidden_with_the_rest():
@@ -240,3 +240,13 @@ def test_another_model_can_be_picked_from_a_file_and_compared(tmp_path):
     assert all(
         f"<th>{title}</th>" in words(app) for title in ("TabICL", "LiveKT", "Percent correct")
     )
+
+
+def test_a_pupil_with_no_answers_is_not_said_to_be_like_anyone():
+    newcomer = QUIZ.head(1).assign(student="Aaron New", correct=None)
+    save(pd.concat([QUIZ, newcomer]))
+    app = show(start(), "neighbours")
+    app.selectbox(key="choose Pupil").select("Aaron New").run()
+    app.selectbox(key="choose Question").select("Q7").run()
+    assert "whom the model heard most for Aaron New" in words(app)
+    assert "too few questions in common" in words(app)

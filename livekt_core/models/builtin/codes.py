@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from livekt_core.log import is_mistake, split_skills
+from livekt_core.log import as_meant, is_mistake, split_skills
 
 UNSEEN = 0  # the code of a question or skill that the log lacks; nothing is ever filed under it
 UNTAGGED = 1  # the skill of a question that has none
@@ -62,7 +62,7 @@ class Codebook:
         )
         mistake = np.zeros_like(steps.question)
         if len(wrong := np.flatnonzero(is_mistake(table))):
-            responses = table["response"].iloc[wrong].str.lower()
+            responses = table["response"].iloc[wrong]
             mistake[wrong] = self._number_mistakes(steps.question[wrong], responses)
         return Answers(steps, correct, score, mistake)
 
@@ -93,7 +93,7 @@ class Codebook:
 
     def _number_mistakes(self, questions: Codes, responses: pd.Series) -> Codes:
         rows, distinct = responses.factorize()
-        texts = distinct.tolist()
+        texts = list(map(as_meant, distinct.tolist()))
         rows, given = pd.factorize(questions.astype(np.int64) * len(texts) + rows)
         numbers = []
         for question, text in zip(*np.divmod(given, len(texts)), strict=True):
