@@ -93,7 +93,7 @@ class Codebook:
 
     def _number_mistakes(self, questions: Codes, responses: pd.Series) -> Codes:
         rows, distinct = responses.factorize()
-        texts = list(map(as_meant, distinct.tolist()))
+        texts = [as_meant(str(text)) for text in distinct.tolist()]
         rows, given = pd.factorize(questions.astype(np.int64) * len(texts) + rows)
         numbers = []
         for question, text in zip(*np.divmod(given, len(texts)), strict=True):
