@@ -1,9 +1,10 @@
 """A class's answers in time order: what importers make and everything else reads."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 SKILL_SEPARATOR = "~~"
 MAX_ANSWERS = 2_000_000
 DEFAULT_PASS_MARK = 0.7
+ANSWER_COLUMNS = ["student", "question", "skill", "correct", "time", "score", "response", "quiz"]
 ROSTER_COLUMNS = ["name", "email", "section", "group"]
 
 _IDLE_SPACE = re.compile(r"(?<!\d) | (?!\d)")
@@ -42,6 +44,12 @@ def has_part_marks(answers: pd.DataFrame) -> NDArray[np.bool_]:
     return (score > 0) & (score < 1)
 
 
+class QuestionDetails(NamedTuple):
+    wording: str = ""
+    full_marks: float | None = None
+    key: str = ""
+
+
 @dataclass(frozen=True, eq=False)
 class Log:
     """A validated class log. Make one with `read_log`, and treat its tables as read-only.
@@ -54,17 +62,32 @@ class Log:
     - `time`: without a time zone; NaT where unknown
     - `score`: the share of full marks
     - `response`: what the student chose or typed; empty where unknown
+    - `quiz`: its title; empty where unknown
 
-    `enrolled` holds whatever else is known about students, indexed by id. Read it through `roster`.
+    `enrolled` and `described` hold whatever else is known about students and questions, by id.
+    Read them through `roster` and `questions`.
     """
 
     answers: pd.DataFrame
     enrolled: pd.DataFrame | None = field(default=None, repr=False)
     pass_mark: float = DEFAULT_PASS_MARK
+    described: Mapping[str, QuestionDetails] = field(default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:
-        if "response" not in self.answers:
-            object.__setattr__(self, "answers", self.answers.assign(response=""))
+        if missing := [name for name in ("response", "quiz") if name not in self.answers]:
+            object.__setattr__(self, "answers", self.answers.assign(**dict.fromkeys(missing, "")))
+
+    @cached_property
+    def questions(self) -> pd.DataFrame:
+        """Each answered question by id: `wording`, its first `quiz`, `full_marks` and `key`.
+
+        Unknown texts are empty, and unknown full marks NaN.
+        """
+        first = self.answers.drop_duplicates("question").set_index("question")
+        details = [self.described.get(question, QuestionDetails()) for question in first.index]
+        table = pd.DataFrame(details, first.index, list(QuestionDetails._fields))
+        table.insert(1, "quiz", first["quiz"])
+        return table.astype({"wording": "str", "full_marks": float, "key": "str"})
 
     @cached_property
     def roster(self) -> pd.DataFrame:

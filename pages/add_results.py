@@ -12,7 +12,7 @@ st.title("Add results")
 uploads = st.file_uploader(
     "Drop in one file or several, just as they were exported", accept_multiple_files=True
 )
-batch = drafts.batch_of(uploads)
+batch = drafts.batch_of(uploads, session.store())
 readable = batch.readable
 outcomes = saving.controls(batch).files if readable else []
 

@@ -3,11 +3,17 @@
 import tempfile
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import FilePayload, sync_playwright
 
 from tests.browser.harness import Dashboard, Server, launch_chromium
 
 HERE = Path(__file__).parent
+GRID = """Year 8 fractions
+Pupil,Q1 /1,Q2 /2,Q3 /4,Effort,Total
+First pupil,1,2,3,1,6
+Second pupil,0,1,4,2,5
+Third pupil,1,,2,1,3
+"""
 
 
 def photograph(tab: Dashboard, name: str, height: int = 720) -> None:
@@ -24,11 +30,14 @@ def tour(tab: Dashboard) -> None:
     tab.open("Pupil")
     tab.choose("Pupil", "Maya Haddad")
     photograph(tab, "pupil", height=1000)
-    tab.open("Neighbours")
-    tab.choose("Pupil", "Finn Gallagher")
-    photograph(tab, "neighbours", height=1030)
     tab.open("Live")
     photograph(tab, "live", height=860)
+    tab.goto("neighbours?class=quiz")
+    photograph(tab, "neighbours", height=1030)
+    tab.open("Add results")
+    upload = FilePayload(name="Fractions.csv", mimeType="text/csv", buffer=GRID.encode())
+    tab.do(lambda: tab.page.locator("input[type=file]").set_input_files(upload))
+    photograph(tab, "editor", height=1000)
 
 
 if __name__ == "__main__":

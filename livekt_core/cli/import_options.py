@@ -3,17 +3,24 @@
 import argparse
 import sys
 from dataclasses import fields
+from itertools import islice
 from pathlib import Path
 
 from livekt_core.errors import LogError
-from livekt_core.importing import ChoiceNeededError, Choices, read_log
-from livekt_core.importing.choices import BLANKS, ROLES
+from livekt_core.importing import ChoiceNeededError, Choices, Imported, read_files
+from livekt_core.importing.choices import BLANKS, NAMESAKES, ROLES
+from livekt_core.importing.merging import merge
+from livekt_core.importing.roles import Row
 from livekt_core.insights import wording
 from livekt_core.log import Log
 
+_MOST_REASONS = 20
 _FLAGS = {
-    "columns": "--column ROLE=HEADER, and --question HEADER for a grid",
-    "right": "--right VALUE",
+    "columns": "--column ROLE=HEADER, and --question HEADER or --turned for a grid",
+    "roles": "--role HEADER=mark or --role HEADER=unused",
+    "rows": "--row NUMBER=pupil, or another kind of row",
+    "namesakes": "--namesakes retakes or --namesakes pupils",
+    "right": "--right VALUE, or --no-answer VALUE",
     "blanks": "--blanks wrong or --blanks skipped",
     "key": "--key A,C,B",
     "day_first": "--day-first or --month-first",
@@ -35,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--column",
         dest="columns",
-        type=_role_and_header,
+        type=_pair,
         action="append",
         default=[],
         metavar="ROLE=HEADER",
@@ -50,11 +57,39 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a question column of a grid (repeatable)",
     )
     add(
+        "--role",
+        dest="roles",
+        type=_pair,
+        action="append",
+        default=[],
+        metavar="HEADER=ROLE",
+        help="correct one column, and change nothing else (repeatable)",
+    )
+    add(
+        "--row",
+        dest="rows",
+        type=_numbered,
+        action="append",
+        default=[],
+        metavar="NUMBER=KIND",
+        help=f"what a row is, one of: {', '.join(Row)} (repeatable)",
+    )
+    add("--turned", action=argparse.BooleanOptionalAction, help="the pupils are along the top")
+    add("--namesakes", choices=NAMESAKES, help="what rows with one name are")
+    add("--encoding", metavar="NAME", help="of a text file, such as cp1252")
+    add(
         "--right",
         action="append",
         default=[],
         metavar="VALUE",
         help="a value that means right (repeatable)",
+    )
+    add(
+        "--no-answer",
+        action="append",
+        default=[],
+        metavar="VALUE",
+        help="a value that means absent or not marked (repeatable)",
     )
     add("--blanks", choices=BLANKS, help="what an empty cell of a grid means")
     add("--key", type=_listed, default=(), metavar="A,C,B", help="right answers, in column order")
@@ -70,21 +105,49 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def read(arguments: argparse.Namespace) -> Log:
     """The log that the parsed arguments name. A refusal says which flag resolves it."""
     choices = {choice.name: getattr(arguments, choice.name) for choice in fields(Choices)}
-    choices["columns"] = dict(arguments.columns)
+    choices["roles"], choices["rows"], choices["columns"] = (
+        dict(arguments.roles),
+        dict(arguments.rows),
+        {},
+    )
+    for role, header in arguments.columns:
+        choices["columns"].setdefault(role, []).extend(filter(None, [header]))
     try:
-        log = read_log(arguments.files, arguments.pass_mark, regraded=arguments.regraded, **choices)
+        files = read_files(arguments.files, Choices(**choices))
+        log = merge(files, arguments.pass_mark, arguments.regraded)
     except ChoiceNeededError as refusal:
         raise LogError(f"{refusal} Use {_FLAGS[refusal.choice]}.") from refusal
+    notes = [note for file in files for note in _notes(file)]
     if rule := wording.pass_rule(log):
-        print(f"{rule}. Use --pass-mark to change that.", file=sys.stderr)
+        notes.append(f"{rule}. Use --pass-mark to change that.")
+    print(*notes, sep="\n", end="\n" * bool(notes), file=sys.stderr)
     return log
 
 
-def _role_and_header(text: str) -> tuple[str, str]:
-    role, separator, header = text.partition("=")
-    if not separator:
-        raise argparse.ArgumentTypeError("write it as ROLE=HEADER, such as student=Name")
-    return role, header
+def _notes(file: Imported) -> list[str]:
+    """What was guessed or left out, with a line for each of the commonest reasons."""
+    brief = [*file.guesses, wording.left_out_in_brief(file.left_out)]
+    lines = [f"{file.file_name}: {note}" for note in brief if note]
+    reasons = file.left_out.groupby("reason", sort=False)["row"].agg(list)
+    for reason, rows in islice(reasons.items(), _MOST_REASONS):
+        shown = ", ".join(map(str, rows[:5])) + ", …" * (len(rows) > 5)
+        lines.append(f"  {reason}" + f" (row {shown})" * bool(rows[0]))
+    return lines + [f"  and {len(reasons) - _MOST_REASONS} more"] * (len(reasons) > _MOST_REASONS)
+
+
+def _pair(text: str) -> tuple[str, str]:
+    if "=" not in text:
+        raise argparse.ArgumentTypeError("it needs an equals sign, as in student=Name")
+    # A header may hold an equals sign of its own, and a role never does.
+    before, _, after = (
+        text.partition("=") if text.partition("=")[0] in ROLES else text.rpartition("=")
+    )
+    return before, after
+
+
+def _numbered(text: str) -> tuple[int, str]:
+    number, kind = _pair(text)
+    return int(number), kind
 
 
 def _listed(text: str) -> list[str]:

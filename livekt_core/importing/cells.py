@@ -1,11 +1,13 @@
 """What the text of one cell says."""
 
+import html
 import math
 import re
 import unicodedata
 from collections.abc import Iterable
 
-NUMBER = r"[-+−]?(?:\d{1,20}(?:[.,]\d{0,30})?|[.,]\d{1,30})(?:[eE][-+]\d{1,2})?"
+# Moodle writes '-0.5, so that no spreadsheet takes it for a formula.
+NUMBER = r"(?:'?-|[+−])?(?:\d{1,20}(?:[.,]\d{0,30})?|[.,]\d{1,30})(?:[eE][-+]\d{1,2})?"
 
 _NUMBER = re.compile(NUMBER)
 _FRACTION = re.compile(rf"({NUMBER}) ?(?:/|⁄|out of|of|von|de|sur|su|van) ?({NUMBER})", re.I)
@@ -14,6 +16,7 @@ _INVISIBLE = re.compile(
 )
 _HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _WORD = re.compile(r"[^\W_]+")
+_TAG = re.compile(r"</?(?:[a-z]{1,10}|h\d)(?: [a-z-]+=[^<>]{0,500})? ?/?>")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
@@ -30,6 +33,10 @@ def tidy_all(texts: list[str]) -> list[str]:
     has_stray_space = " " in whole and any(stray in whole for stray in ("  ", " |", "| "))
     is_tidy = whole.isascii() and whole.isprintable() and not has_stray_space
     return texts if is_tidy else list(map(tidy, texts))
+
+
+def without_markup(text: str) -> str:
+    return tidy(html.unescape(_TAG.sub(" ", text)))
 
 
 def half_width(text: str) -> str:
@@ -54,7 +61,7 @@ def number(text: str) -> float:
     """The number in a cell, with a decimal point or comma. NaN if there is none."""
     if not _NUMBER.fullmatch(text):
         return math.nan
-    return float(text.replace(",", ".").replace("−", "-"))
+    return float(text.lstrip("'").replace(",", ".").replace("−", "-"))
 
 
 def is_number(text: str) -> bool:
@@ -83,13 +90,13 @@ def shortened(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1].rstrip() + "…"
 
 
-def told_apart(labels: Iterable[str]) -> list[str]:
-    """`labels`, with a number after each repeat."""
-    distinct: dict[str, int] = {}
-    for label in labels:
+class Distinct(dict[str, int]):
+    """Labels so far. A repeat gets a number after it."""
+
+    def add(self, label: str) -> str:
         candidate = label
-        while candidate in distinct:
-            distinct[label] += 1
-            candidate = f"{label} ({distinct[label]})"
-        distinct[candidate] = 1
-    return list(distinct)
+        while candidate in self:
+            self[label] += 1
+            candidate = f"{label} ({self[label]})"
+        self[candidate] = 1
+        return candidate

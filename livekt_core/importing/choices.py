@@ -8,24 +8,23 @@ from typing import Literal, TypeVar
 import numpy as np
 
 from livekt_core.errors import LogError
+from livekt_core.importing.roles import Role, Row
 
-ROLES = (
-    "student",
-    "question",
-    "correct",
-    "skill",
-    "time",
-    "out_of",
-    "response",
-    "name",
-    "email",
-    "section",
-    "group",
-)
-BLANKS = ("wrong", "skipped")
+ROLES = ("student", *(role.value for role in Role))
+BLANKS, NAMESAKES = ("wrong", "skipped"), ("retakes", "pupils")
 
 ChoiceName = Literal[
-    "columns", "right", "blanks", "key", "day_first", "full_marks", "sheet", "regraded"
+    "columns",
+    "roles",
+    "rows",
+    "right",
+    "blanks",
+    "key",
+    "day_first",
+    "full_marks",
+    "namesakes",
+    "sheet",
+    "regraded",
 ]
 _T = TypeVar("_T")
 
@@ -34,42 +33,60 @@ _T = TypeVar("_T")
 class Choices:
     """Decisions about a file. Each may be left unset, and is then worked out or asked for.
 
-    - `columns`: a header for some of `ROLES`. With `correct`, each row is read as one answer.
-      An empty header says that the file has no such column.
+    - `columns`: a header, or several, for some of `ROLES`. LiveKT works out the rest around them.
+      With `correct`, each row is one answer. An empty header says that there is no such column.
     - `questions`: the headers of the question columns, where each row is one student
+    - `roles`, `rows`: what some columns are, by header, and rows, by number. Nothing else changes.
+    - `turned`: whether the pupils are along the top
     - `right`: the values that mean right. Any other, unless it is blank or excused, is wrong.
-    - `blanks`: whether an empty cell of a grid or long table is "wrong" or "skipped"
+    - `no_answer`: further values that mean absent, or not marked yet
+    - `blanks`: whether an empty cell is "wrong" or "skipped"
     - `key`: the right answer to each question, by label or in column order
+    - `full_marks`: the maximum: one for all, in order or by label
+    - `namesakes`: whether rows with one name are "retakes" or different "pupils"
     - `day_first`: whether 03/04 is 3 April
-    - `full_marks`: the maximum where the file gives none: one for all, in order or by label.
-      By label, it also corrects a grid's own.
-    - `sheet`: the sheet of a workbook
+    - `sheet`, `encoding`: of a workbook, and of a text file
     - `quiz`: the title that tells this file's "Q1" from another's
     """
 
-    columns: Mapping[str, str] = field(default_factory=dict)
+    columns: Mapping[str, str | Sequence[str]] = field(default_factory=dict)
     questions: Sequence[str] = ()
+    roles: Mapping[str, str] = field(default_factory=dict)
+    rows: Mapping[int, str] = field(default_factory=dict)
+    turned: bool | None = None
     right: Sequence[str] = ()
+    no_answer: Sequence[str] = ()
     blanks: Literal["wrong", "skipped"] | None = None
     key: Mapping[str, str] | Sequence[str] = ()
-    day_first: bool | None = None
     full_marks: float | Mapping[str, float] | Sequence[float] | None = None
+    namesakes: Literal["retakes", "pupils"] | None = None
+    day_first: bool | None = None
     sheet: str | None = None
+    encoding: str | None = None
     quiz: str | None = None
 
     def __post_init__(self) -> None:
-        if unknown := [role for role in self.columns if role not in ROLES]:
-            raise LogError(f'"{unknown[0]}" is no kind of column. Use one of: {", ".join(ROLES)}.')
-        if self.blanks not in (None, *BLANKS):
-            raise LogError(f'Blanks can be "wrong" or "skipped", not "{self.blanks}".')
+        for what, given, allowed in (
+            ("kind of column", self.columns, ROLES),
+            ("kind of column", self.roles.values(), ROLES[1:]),
+            ("kind of row", self.rows.values(), tuple(Row)),
+            ("choice for blanks", filter(None, [self.blanks]), BLANKS),
+            ("choice for namesakes", filter(None, [self.namesakes]), NAMESAKES),
+        ):
+            if unknown := [one for one in given if one not in allowed]:
+                raise LogError(f'"{unknown[0]}" is no {what}. Use one of: {", ".join(allowed)}.')
         marks = 1 if self.full_marks is None else self.full_marks
         maxima = np.ravel(list(marks.values()) if isinstance(marks, Mapping) else marks)
         if maxima.dtype.kind not in "iuf" or not (np.isfinite(maxima) & (maxima > 0)).all():
             raise LogError("Full marks must be a number above 0.")
         # A lone "yes" is one value, not three letters.
-        for name in ("questions", "right"):
+        for name in ("questions", "right", "no_answer"):
             values = np.ravel(np.array(getattr(self, name), dtype=object))
             object.__setattr__(self, name, tuple(map(str, values)))
+
+    def headers(self, role: str) -> list[str]:
+        given = self.columns.get(role) or ()
+        return [given] if isinstance(given, str) else list(given)
 
     def key_for(self, labels: Sequence[str]) -> list[str]:
         """The right answer to each question, empty where none is given."""
@@ -90,17 +107,24 @@ class ChoiceNeededError(LogError):
     `choice` names the field to set, and `options` holds what is needed to ask for it:
 
     - `columns`: the file's headers (answer with `columns`, and `questions` for a grid)
-    - `right`: the values found
-    - `blanks`: "wrong" and "skipped"
+    - `roles`, `rows`: the header or the number in doubt
+    - `right`: the values found. Those among them that are `strays` may instead be `no_answer`.
+    - `blanks`, `namesakes`: the two possible answers
     - `key`, `full_marks`: the labels of the questions
     - `day_first`: a few of the dates
     - `sheet`: the names of the sheets
     - `regraded`, an argument of `read_log`: the name of the later file
     """
 
-    def __init__(self, message: str, choice: ChoiceName, options: Iterable[str]) -> None:
-        super().__init__(message)
-        self.choice = choice
+    strays: tuple[str, ...] = ()
+
+    def __init__(
+        self, message: str, choice: ChoiceName, options: Iterable[str], remedy: str = ""
+    ) -> None:
+        """`remedy` is for those who cannot see the options."""
+        super().__init__(f"{message} {remedy}".strip())
+        self.cause = message
+        self.choice: ChoiceName = choice
         self.options = tuple(options)
 
 

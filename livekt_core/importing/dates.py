@@ -177,8 +177,7 @@ def _parse(originals: dict[str, str], order: str, column: Column) -> list[dateti
         moment = parser.get_date_data(text).date_obj if len(text) <= _LONGEST_DATE else None
         if moment is None or not 1900 <= moment.year < 2200:
             raise LogError(
-                f"Row {column.first_row_with(original)} has {quoted([original])} under "
-                f"{quoted([column.header])}, which is not a date. "
+                f"{quoted([original])}, in {column.place_of(original)}, is not a date. "
                 "Write it like 2026-03-14 09:30, or leave it empty."
             )
         moments.append(moment)

@@ -1,28 +1,32 @@
 """Files in which 03/04 could be either date. They are read both ways, and the results compared."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 
 import pandas as pd
 
-from livekt_core.importing.choices import Choices
+from livekt_core.importing.apply import apply
 from livekt_core.importing.dates import UnclearDatesError, shows_day_first
 from livekt_core.importing.imported import Imported
-from livekt_core.importing.layouts import read_table
-from livekt_core.importing.table import Table
+from livekt_core.importing.plan import Plan
+from livekt_core.importing.roles import Role
 
 
-def read_either_way(table: Table, choices: Choices) -> Imported:
+def apply_either_way(plan: Plan) -> Imported:
     """Ask which comes first only if the order of the answers depends on it."""
+
+    def read(day_first: bool | None) -> Imported:
+        ordered = copy(plan)
+        ordered.day_first = day_first
+        return replace(apply(ordered), day_first=day_first)
+
     try:
-        return read_table(table, choices)
+        return replace(apply(plan), day_first=shows_day_first(plan.columns(Role.TIME)))
     except UnclearDatesError as unclear:
-        if (shown := shows_day_first(table.columns)) is not None:
-            return read_table(table, replace(choices, day_first=shown))
-        readings = [
-            replace(read_table(table, replace(choices, day_first=order)), day_first=order)
-            for order in (unclear.usually_day_first, not unclear.usually_day_first)
-        ]
+        if (shown := shows_day_first(plan.body.columns)) is not None:
+            return read(shown)
+        readings = [read(unclear.usually_day_first), read(not unclear.usually_day_first)]
         best = likelier([reading.answers for reading in readings], unclear.options)
         return replace(
             readings[best], other_reading=readings[1 - best], unclear_dates=unclear.options

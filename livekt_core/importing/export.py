@@ -18,6 +18,10 @@ EXPORT_COLUMNS = [
     "score",
     "time",
     "response",
+    "quiz",
+    "wording",
+    "full_marks",
+    "key",
 ]
 
 
@@ -26,6 +30,7 @@ def export_csv(log: Log) -> str:
     roster = log.roster.reset_index()
     answers = log.answers.assign(time=written(log.answers["time"]))
     answered = answers.merge(roster, on="student", how="left")
+    answered = answered.join(log.questions.drop(columns="quiz"), on="question")
     waiting = roster[~roster["student"].isin(log.answers["student"])]
     rows = pd.concat([answered, waiting]).reindex(columns=EXPORT_COLUMNS)
     return to_safe_csv(rows.astype({"correct": "Int8"}))

@@ -1,23 +1,33 @@
 """What one file was understood to say, before it joins a class."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import pandas as pd
+
+from livekt_core.log import QuestionDetails
+
+
+class Remembered(NamedTuple):
+    headings: str = ""  # a digest
+    choices: str = ""  # JSON
 
 
 @dataclass(frozen=True, eq=False)
 class Imported:
     """One file's answers and students.
 
-    - `answers`, oldest first: `student`, `question`, `skill`, `time`, `score` and `response`,
-      as in `Log`
+    - `answers`, oldest first: the columns of a `Log`'s, but for `correct`
     - `students`, indexed by the `student` of `answers`, and including those with no answer:
       `name`, `email`, `id`, `section`, `group`, all text, empty where unknown
-    - `left_out`: the `row` of the file and the `reason`, for all that did not become an answer
+    - `left_out`: the `row`, `column` and `reason` of all that was not read. 0 is a whole one.
     - `quiz`: a title for the file where its questions are labels, like "Q1", that another quiz
       would use again; None where they are ids that mean the same in every file
-    - `headers`, `sheets`: what there is to choose from, should the file have been misunderstood
-    - `pass_mark`: only in LiveKT's own export, where the default would mark it differently
+    - `questions`: what the file says about some of them, by id
+    - `guesses`: sentences on what the file did not make plain
+    - `pass_mark`: where the file has outcomes beside its scores, which the default would not give
+    - `remembered`: the teacher's corrections, to keep for the next such file
     - `day_first`: how dates like 03/04 were read; None if the file has none
     - `unclear_dates`: a few of them, if that was a guess; `other_reading` then has the other order
     """
@@ -28,8 +38,9 @@ class Imported:
     students: pd.DataFrame
     left_out: pd.DataFrame
     quiz: str | None
-    headers: tuple[str, ...] = ()
-    sheets: tuple[str, ...] = ()
+    questions: Mapping[str, QuestionDetails] = field(default_factory=dict)
+    guesses: tuple[str, ...] = ()
+    remembered: Remembered = field(default_factory=Remembered)
     pass_mark: float | None = None
     day_first: bool | None = None
     unclear_dates: tuple[str, ...] = ()

@@ -1,6 +1,6 @@
 """Text for each answer, kept as numbers into a short list until the last moment."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -9,7 +9,7 @@ import pandas as pd
 from pandas.api.extensions import ExtensionArray
 
 from livekt_core.importing.cells import half_width
-from livekt_core.importing.table import Column
+from livekt_core.importing.table import Column, combinations
 from livekt_core.log import SKILL_SEPARATOR, split_skills
 
 TEXT = pd.StringDtype(na_value=np.nan)
@@ -27,8 +27,15 @@ class Labels:
         return cls(column.codes, one_spelling(column.values))
 
     @classmethod
-    def blank(cls, count: int) -> Self:
-        return cls(np.zeros(count, dtype=int), [""])
+    def same(cls, text: str, count: int) -> Self:
+        return cls(np.broadcast_to(np.intp(0), count), [text])
+
+    @classmethod
+    def stacked(cls, parts: Sequence[Self], rows: Sequence[np.ndarray]) -> Self:
+        """Some rows of each of `parts`, one after another."""
+        starts = np.cumsum([0, *(len(part.texts) for part in parts[:-1])])
+        codes = [p.codes[some] + start for p, some, start in zip(parts, rows, starts, strict=True)]
+        return cls(np.concatenate(codes), [text for part in parts for text in part.texts])
 
     @classmethod
     def skills(cls, codes: np.ndarray, cells: list[str]) -> Self:
@@ -51,8 +58,38 @@ class Labels:
         """Codes that are equal exactly where the texts are."""
         return pd.factorize(np.array(self.texts, dtype=object))[0][self.codes]
 
+    def at(self, rows: np.ndarray) -> list[str]:
+        return [self.texts[code] for code in self.codes[rows].tolist()]
+
     def take(self, rows: np.ndarray) -> ExtensionArray:
         return pd.array(self.texts, dtype=TEXT).take(self.codes[rows])
+
+    def map(self, function: Callable[[str], str]) -> "Labels":
+        return Labels(self.codes, list(map(function, self.texts)))
+
+    def blanked(self, rows: np.ndarray) -> "Labels":
+        return Labels(np.where(rows, len(self.texts), self.codes), [*self.texts, ""])
+
+    def or_else(self, other: "Labels") -> "Labels":
+        if not any(self.texts) or not any(other.texts):
+            return self if any(self.texts) else other
+        codes = np.where(self.missing, len(self.texts) + other.codes, self.codes)
+        return Labels(codes, [*self.texts, *other.texts])
+
+    def joined(self, other: "Labels", separator: str) -> "Labels":
+        codes, first = combinations(self.codes, other.codes)
+        pairs = zip(self.at(first), other.at(first), strict=True)
+        return Labels(codes, [separator.join(filter(None, pair)) for pair in pairs])
+
+    def gathered(self, first: np.ndarray, separator: str) -> "Labels":
+        """With each row's text added to that of its row in `first`."""
+        if not any(self.texts):
+            return self
+        cells = np.array(self.texts, dtype=object)[self.codes]
+        for row in np.flatnonzero((self.codes != self.codes[first]) & ~self.missing):
+            cells[first[row]] = separator.join(filter(None, [cells[first[row]], cells[row]]))
+        codes, texts = pd.factorize(cells)
+        return Labels(codes, texts.tolist())
 
 
 def one_spelling(texts: list[str]) -> list[str]:

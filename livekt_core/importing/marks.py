@@ -1,13 +1,15 @@
 """From what a teacher wrote in a cell to a share of full marks, or NaN for no answer."""
 
 import math
+import re
 from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
 from livekt_core.importing.cells import is_number, number, plain, quoted, stated_share, tidy
-from livekt_core.importing.choices import BLANKS, ChoiceNeededError, Choices
+from livekt_core.importing.choices import ChoiceNeededError
 from livekt_core.importing.table import Column
+from livekt_core.log import as_meant
 
 
 def symbol(text: str) -> str:
@@ -49,16 +51,19 @@ _HALF = _symbols("""
 _NO_ANSWER = {""} | _symbols("""
     - -- --- – — − ー ? / * abs absent ab away ill sick ex exc excused exempt n/a #n/a na nan
     null none blank skip skipped missing pending omitted ungraded dns dnf not_attempted did_not_sit
-    did_not_attempt not_taken
+    did_not_attempt not_taken not_marked unmarked to_mark needs_grading off_sick not_here entsch
     not_answered no_answer unanswered not_graded not_yet_graded requires_grading krank fehlt
     abwesend entschuldigt k.a absente disp nr nn ne ausente aus falta faltou np n/d assente
     ass afwezig afw ziek n.v.t nb н 欠 欠席 休 未 未回答 缺考
 """)
 OPTIONS = frozenset("abcde")
+_EITHER = re.compile(" or | ?/ ?")
+_OPTIONS_OR = re.compile(f"[A-H](?:(?:{_EITHER.pattern})[A-H])+")
+_OPTIONS_AND = re.compile("[A-H](?:, ?[A-H])+")
 # Letters and signs that mean right or wrong only beside each other: "f" is faux, falsch or fail.
 _PAIRS = [
     *("jn", "on", "sn", "tf", "vf", "rf", "rw", "rx", "gf", "jf", "pf", "ci", "cw", "cx"),
-    *("bm", "ox", "o×", "o✕", "vx", "+-", "+−", "+–", "/x"),
+    *("bm", "ox", "o×", "o✕", "vx", "+-", "+−", "+–"),
 ]
 
 
@@ -80,25 +85,39 @@ def face_value(text: str) -> float:
     return number(text) if is_number(text) else _meaning(text)
 
 
-def legend(texts: Collection[str], choices: Choices) -> dict[str, float]:
+def is_right_or_wrong(column: Column) -> bool:
+    """Whether `column` is marked in ticks, words or 1 and 0, and so counts nothing."""
+    values = list(map(face_value, filter(is_mark, column.sample)))
+    return column.mostly(is_mark) and all(value in (0, 1) for value in values)
+
+
+def legend(texts: Collection[str], right: Sequence[str] = ()) -> dict[str, float]:
     """The share that each of `texts` stands for. Numbers need a maximum, and are left out.
 
     So is any text whose meaning is not plain.
     """
-    if choices.right:
-        return _chosen_legend(texts, choices.right)
+    if right:
+        return _chosen_legend(texts, right)
     symbols = {text: symbol(text) for text in texts}
     present = set(symbols.values())
     marked = present - _NO_ANSWER - _HALF
     by_symbol = {one: _meaning(one) for one in present - _doubtful(marked) if not is_number(one)}
     by_symbol = {one: share for one, share in by_symbol.items() if not math.isnan(share)}
     by_symbol |= dict.fromkeys(_NO_ANSWER, math.nan)
-    for right, wrong in map(tuple, _PAIRS):
-        if {right, wrong} <= present and marked <= {right, wrong}:
-            by_symbol |= {right: 1.0, wrong: 0.0}
+    if "/" in present and not any(map(_is_full, present)):  # the only mark for right is a slash
+        del by_symbol["/"]
+        by_symbol |= {"/": 1.0} if marked & {"0", *_CROSSES} else {}
+        by_symbol |= dict.fromkeys(marked & _CROSSES, 0.0)
+    for yes, no in map(tuple, _PAIRS):
+        if {yes, no} <= present and marked <= {yes, no}:
+            by_symbol |= {yes: 1.0, no: 0.0}
     if marked & OPTIONS == {"a"} and len(marked) > 1:
         by_symbol["a"] = math.nan  # absent
     return {text: by_symbol[one] for text, one in symbols.items() if one in by_symbol}
+
+
+def _is_full(one: str) -> bool:
+    return face_value(one) >= 1 or (one.isalpha() and one not in WRONG | _NO_ANSWER | _HALF)
 
 
 def _doubtful(marked: set[str]) -> set[str]:
@@ -126,44 +145,42 @@ def shares(column: Column, known: Mapping[str, float], maximum: float | np.ndarr
     return np.where(np.isnan(points) & (worth > 0), stated, points / worth)
 
 
-def against_key(responses: Column, key: str) -> np.ndarray:
-    """1 where the response is the `key`, and 0 where it is something else."""
-    wanted = symbol(tidy(key))
-    return responses.map(
-        lambda text: 1 if symbol(text) == wanted else math.nan if is_no_answer(text) else 0
+def against_key(response: str, key: str) -> float:
+    """Several answers in one cell may come in any order, and a key may be like "B or C"."""
+    if not key:
+        return math.nan
+    accepted = [key, *_EITHER.split(key)] if _OPTIONS_OR.fullmatch(key) else [tidy(key)]
+    if _parts(response) in map(_parts, accepted):
+        return 1
+    # Beside options, "ab" is a pupil who was away. Elsewhere it may be algebra, and "Ne" neon.
+    is_word = (
+        response.isalpha() and len(accepted[-1]) > 1 and symbol(response) not in ("abs", "absent")
     )
+    return math.nan if is_no_answer(response) and not is_word else 0
 
 
-def check_blanks(scores: Mapping[Column, np.ndarray]) -> None:
-    """A teacher who only ever ticks leaves a blank for wrong and for not attempted alike."""
-    is_all_right = not any((score < 1).any() for score in scores.values())
-    has_marks = any((score >= 1).any() for score in scores.values())
-    if is_all_right and has_marks and any(any(map(_is_blank, one.values)) for one in scores):
-        raise ChoiceNeededError(
-            "The file has marks for right but no mark for wrong, so a blank cell could mean "
-            "wrong or not attempted. Say which it means.",
-            "blanks",
-            BLANKS,
-        )
+def _parts(response: str) -> list[str]:
+    parts = response.split("," if _OPTIONS_AND.fullmatch(response) else "; ")
+    return sorted(as_meant(symbol(part.strip())) for part in parts)
 
 
 def blanks_as_wrong(column: Column, scores: np.ndarray) -> np.ndarray:
-    return np.where(column.test(_is_blank), 0, scores)
+    return np.where(column.test(is_blank), 0, scores)
 
 
-def _is_blank(text: str) -> bool:
+def is_blank(text: str) -> bool:
     return not text.strip("-–—.")
 
 
 def ask_which_is_right(cause: str, texts: Collection[str]) -> ChoiceNeededError:
     message = (
-        f"{cause}, so it is unclear which value means right. Say which do, or correct the file."
+        f"{cause}, so it is unclear which values mean right. Say which do, or correct the file."
     )
     return ChoiceNeededError(message, "right", distinct_marks(texts)[:200])
 
 
 def ask_for_full_marks(cause: str, labels: Sequence[str]) -> ChoiceNeededError:
-    message = f"{cause}, but the file does not say what full marks are. Give the maximum."
+    message = f"{cause}, but does not say what full marks are. Give the maximum."
     return ChoiceNeededError(message, "full_marks", labels)
 
 

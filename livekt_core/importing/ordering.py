@@ -1,7 +1,43 @@
 """Rows into the order in which they happened."""
 
+from collections import defaultdict
+from itertools import count
+
 import numpy as np
 import pandas as pd
+
+from livekt_core.importing.cells import is_number, number
+from livekt_core.importing.dates import seconds_into_day
+from livekt_core.importing.plan import Plan
+from livekt_core.importing.roles import Role
+from livekt_core.importing.table import Column
+from livekt_core.importing.times import is_dated, no_times, read_times
+
+
+def read_clock(plan: Plan) -> tuple[np.ndarray, np.ndarray | None]:
+    """Each row's earliest time, and any numbers that order the rows where their times do not."""
+    times, columns = no_times(len(plan.body)), plan.columns(Role.TIME)
+    for column in filter(None, [*columns, plan.date]):
+        if not is_clock(column):
+            times = np.fmin(times, read_times(column, plan.day_first))
+    if (clock := plan.column(Role.CLOCK)) and not (times > times.astype("M8[D]")).any():
+        times += np.round(np.nan_to_num(clock.map(seconds_into_day)) * 1e6).astype("m8[us]")
+    if order := plan.column(Role.ORDER):
+        return times, order.map(number)
+    if plan.renamed and not columns and (asked := plan.column(Role.QUESTION)):
+        return times, asked.map(defaultdict(int, zip(plan.renamed, count())).__getitem__)
+    if not (columns and np.isnat(times).all()):
+        return times, None
+    counts = counted(columns[0])  # a row with no count takes that of the row before
+    return times, pd.Series(counts).ffill().fillna(-np.inf).to_numpy()
+
+
+def is_clock(column: Column) -> bool:
+    return not is_dated(column) and column.mostly(lambda text: seconds_into_day(text) >= 0)
+
+
+def counted(column: Column) -> np.ndarray:
+    return column.map(number if column.mostly(is_number) else seconds_into_day)
 
 
 def as_moments(times: np.ndarray) -> np.ndarray:

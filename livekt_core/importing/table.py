@@ -5,7 +5,7 @@ all cleaning and parsing is done on those.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import PurePath
 from typing import Any, Self
@@ -14,24 +14,20 @@ import numpy as np
 import pandas as pd
 from numpy.typing import DTypeLike
 
+from livekt_core.importing import limits
 from livekt_core.importing.cells import (
+    Distinct,
     half_width,
     plain,
     quoted,
     shortened,
     tidy,
     tidy_all,
-    told_apart,
     words_in,
 )
 from livekt_core.importing.choices import ChoiceNeededError
 
-HEADER_AGAIN = "The header again"
-SUMS_UP = "A total or average, not a pupil"
-
 _SAMPLE_SIZE = 200
-
-LeftOut = tuple[np.ndarray, str]  # numbers of rows in the file, and the reason
 
 
 class Column:
@@ -82,6 +78,9 @@ class Column:
     def texts(self) -> np.ndarray:
         return np.array(self.values, dtype=object)[self.codes]
 
+    def texts_at(self, rows: np.ndarray) -> list[str]:
+        return [self.values[code] for code in self.codes[rows].tolist()]
+
     @property
     def is_datetime(self) -> bool:
         """Whether the column came from a DataFrame with its times parsed already."""
@@ -103,21 +102,26 @@ class Column:
         values = [value for value in self.sample if value != "-"]
         return 2 * sum(map(bool, map(condition, values))) > len(values)
 
-    def first_row_with(self, value: str) -> int:
-        return int(self.rows[self.test(value.__eq__).argmax()])
+    def place_of(self, value: str) -> str:
+        return f"row {self.rows[self.test(value.__eq__).argmax()]} under {quoted([self.header])}"
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """`above` holds the rows over the header, and `cover` the first rows of a workbook."""
+    """`above` holds the rows over the header, and `cover` the first rows of a workbook.
+
+    A table that `is_turned` has the file's columns for its `rows`.
+    """
 
     file_name: str
     columns: Sequence[Column]
     rows: np.ndarray
-    above: Sequence[Sequence[str]] = ()
+    above: Mapping[int, Sequence[str]] = field(default_factory=dict)
     cover: Sequence[Sequence[str]] = ()
     header_row: int = 1
-    left_out: Sequence[LeftOut] = ()
+    repeats_of_header: Sequence[int] = ()
+    has_long_cells: bool = False
+    is_turned: bool = False
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -129,10 +133,18 @@ class Table:
     @cached_property
     def labels(self) -> list[str]:
         """A distinct name for each column, for a teacher to choose it by."""
-        return told_apart(
-            shortened(column.header, 100) or f"Column {column.position + 1}"
+        labels = Distinct()
+        return [
+            labels.add(shortened(column.header, 100) or f"Column {column.position + 1}")
             for column in self.columns
-        )
+        ]
+
+    def cells_in(self, row: int) -> Sequence[str]:
+        if row in self.above and not self.is_turned:
+            return self.above[row]
+        at = int(np.searchsorted(self.rows, row))
+        cells = (column.cells[at] for column in self.columns)
+        return ["" if pd.isna(cell) else tidy(_as_text(cell)) for cell in cells]
 
     def named(self, label: str) -> Column:
         """The column that a teacher chose."""
@@ -144,27 +156,25 @@ class Table:
         raise self.ask_for_columns(f"The file has no column headed {quoted([label])}.")
 
     def ask_for_columns(self, cause: str) -> ChoiceNeededError:
-        message = f"{cause} Choose the columns to read, from {quoted(self.labels, 12)}."
-        return ChoiceNeededError(message, "columns", self.labels)
+        remedy = f"Choose the columns to read, from {quoted(self.labels, 12)}."
+        return ChoiceNeededError(cause, "columns", self.labels, remedy)
 
     def headed(self, *keys: str) -> Column | None:
         """The column with the first of `keys` that the table has, for headers that never vary."""
         return next((one for key in keys for one in self.columns if one.key == key), None)
 
-    def same(self, columns: Iterable[Column]) -> list[Column]:
-        """`columns` as they are in this table, which may have lost rows since."""
-        return [self.columns[column.position] for column in columns]
-
-    def without(self, rows: np.ndarray, reason: str) -> Self:
-        """The table less the rows that are true in `rows`, which are noted as left out."""
-        if not rows.any():
-            return self
-        return replace(self.only(~rows), left_out=(*self.left_out, (self.rows[rows], reason)))
-
-    def noting(self, reasons: Iterable[str]) -> Self:
-        """The table with `reasons` for leaving out whole columns, noted at the header's row."""
-        notes = [(np.array([self.header_row]), reason) for reason in reasons]
-        return replace(self, left_out=(*self.left_out, *notes))
+    def turned(self, side: Column) -> Self:
+        """With a column for each cell of `side`, and a row for each other column."""
+        limits.check(len(self), limits.MAX_COLUMNS, "questions")
+        others = [column for column in self.columns if column is not side]
+        cells = np.array([[column.header, *column.texts] for column in others], dtype=object)
+        headed = zip(["Name", *side.texts], [self.header_row, *self.rows], strict=True)
+        columns = [
+            Column(n, header, cells[:, n], np.full(len(others), row))
+            for n, (header, row) in enumerate(headed)
+        ]
+        rows = np.array([column.position + 1 for column in others])
+        return replace(self, columns=columns, rows=rows, repeats_of_header=(), is_turned=True)
 
     def only(self, rows: np.ndarray) -> Self:
         columns = [
@@ -199,8 +209,10 @@ def repeats(*keys: np.ndarray) -> np.ndarray:
 
 def joined(columns: Sequence[Column], separator: str) -> Column:
     """One column whose cells join those of `columns`."""
+    if len(columns) == 1:
+        return columns[0]
     codes, first = combinations(*(column.codes for column in columns))
-    parts = zip(*(column.texts[first] for column in columns), strict=True)
+    parts = zip(*(column.texts_at(first) for column in columns), strict=True)
     texts = np.array([separator.join(filter(None, part)) for part in parts], dtype=object)
     return Column(columns[-1].position, columns[-1].header, texts[codes], columns[-1].rows)
 

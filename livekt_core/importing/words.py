@@ -5,6 +5,7 @@ Where a file has several headers from one list, the earliest in the list wins.
 """
 
 import re
+from collections.abc import Sequence
 
 from livekt_core.importing.cells import plain, words_in
 
@@ -24,7 +25,7 @@ _STUDENT = """
     estudiante usuario jugador aluno aluna aluno_a estudante utilizador jogador alunno alunna
     studente allievo utente giocatore leerling cursist speler gebruiker elev oppilas uczeń žák
     öğrenci ученик студент 生徒 児童 学生 学習者 受験者 プレイヤー ユーザー ユーザ 학생
-    students pupils learners children élèves alumnos estudiantes alunos alunni leerlingen
+    students pupils learners players children élèves alumnos estudiantes alunos alunni leerlingen
 """
 STUDENT = ranked(_STUDENT)
 # These mean the student only where nothing else does.
@@ -124,6 +125,7 @@ QUESTION = ranked(
     pro_id prob_id 問題番号 質問番号
     """
 )
+WORDING = ranked("wording question_text question_wording q_text prompt fragetext énoncé enunciado")
 PART = ranked("part subpart sub_question teil teilaufgabe partie apartado parte onderdeel 小問")
 QUIZ = ranked("""
     quiz quiz_name quiz_id test test_name assessment assignment exam worksheet contest contest_id
@@ -258,3 +260,12 @@ def is_summary(text: str) -> bool:
     if any(word in TOTAL for word in words):
         return True
     return all(word in SUMMARY for word in telling) and bool(telling or "%" in text or "Σ" in text)
+
+
+def is_total_row(row: Sequence[str]) -> bool:
+    """Whether `row` is like "Total, , 14", which teachers add under any tool's export."""
+    label, *rest = list(filter(None, row)) or [""]
+    has_only_figures = not any(map(str.isalpha, "".join(rest)))
+    parts = set(words_in(label[:100])) - FILLER.keys()
+    says_total = parts <= SUMMARY.keys() and not parts.isdisjoint(TOTAL)
+    return says_total and has_only_figures and len(rest) < len(row) - 1

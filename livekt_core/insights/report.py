@@ -1,6 +1,6 @@
 """What a parent is told about one student: their own work, with no rank, flag or classmate."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
@@ -31,9 +31,10 @@ def only(log: Log, student: str, alias: str | None = None) -> Log:
     answers = log.answers[log.answers["student"] == student].reset_index(drop=True)
     details = log.roster.loc[[student]]
     if alias is None:
-        return Log(answers, details, log.pass_mark)
+        return replace(log, answers=answers, enrolled=details)
     answers = without_names(Log(answers), [log]).answers
-    return Log(answers.assign(student=alias), details[["section"]].set_axis([alias]), log.pass_mark)
+    enrolled = details[["section"]].set_axis([alias])
+    return replace(log, answers=answers.assign(student=alias), enrolled=enrolled)
 
 
 def parents_report(log: Log, student: str) -> Report:

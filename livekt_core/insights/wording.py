@@ -30,6 +30,15 @@ def pass_rule(log: Log) -> str:
     return f"{100 * log.pass_mark:.3g}% of the marks or more counts as right"
 
 
+def left_out_in_brief(left_out: pd.DataFrame) -> str:
+    rows, columns = left_out["row"] > 0, left_out["column"] > 0
+    counts = {"row": rows & ~columns, "column": columns & ~rows, "unmarked cell": rows & columns}
+    parts = [counted(int(which.sum()), noun) for noun, which in counts.items() if which.any()]
+    if why := left_out["reason"][counts["row"]].unique()[:3].tolist():
+        parts[0] += f" ({'; '.join(one.removesuffix(', not a pupil').lower() for one in why)})"
+    return f"Left out: {listed(parts)}." if parts else ""
+
+
 def day(time: datetime) -> str:
     """Logs that count seconds from the start of a course land in 1970, and get "day 12"."""
     if _ZERO.year <= time.year < _ZERO.year + 5:

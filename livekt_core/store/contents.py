@@ -11,11 +11,12 @@ import numpy as np
 import pandas as pd
 
 from livekt_core.importing.day_order import check_settled
-from livekt_core.importing.imported import Imported
+from livekt_core.importing.imported import Imported, Remembered
 from livekt_core.importing.merging.gradebook import Gradebook, check_placed
 from livekt_core.importing.merging.names import fold
 from livekt_core.importing.merging.records import (
     FILE_ANSWER,
+    Asked,
     Corrections,
     Person,
     PlacedFile,
@@ -28,9 +29,10 @@ from livekt_core.store.database import NonsenseError, StoreError
 from livekt_core.store.records import FileOutcome, ImportSummary, PastImport, SavedClass
 
 _FILE_COLUMNS = (
-    "name, layout, title, quiz, sitting, people, questions, answers, checksum, responses"
+    "name, layout, title, quiz, sitting, people, questions, answers, checksum, responses, "
+    "headings, choices"
 )
-_FILE_VALUES = "?, ?, ?, ?, ?, ?, ?, ?, ?, ?"
+_FILE_VALUES = ", ".join("?" for _ in _FILE_COLUMNS.split(","))
 
 
 class Contents:
@@ -114,7 +116,7 @@ class Contents:
     def log(self) -> Log:
         gradebook = self.gradebook()
         answers = gradebook.answers(self.saved.pass_mark, self.skill_tags())
-        return Log(answers, self.roster(gradebook), self.saved.pass_mark)
+        return Log(answers, self.roster(gradebook), self.saved.pass_mark, gradebook.described())
 
     def skill_tags(self) -> dict[str, str]:
         return dict(self.rows("SELECT question, skill FROM skill_tags WHERE class_id = ?"))
@@ -203,7 +205,7 @@ class Contents:
     def rename_quiz(self, quiz: str, name: str) -> None:
         files, tags = self.files(), self.skill_tags()
         own = {number: file for number, file in files.items() if file.quiz == quiz}
-        labels = {label for file in own.values() for label, _ in file.questions}
+        labels = {one.label for file in own.values() for one in file.questions}
         renamed = {question_id(quiz, label): question_id(name, label) for label in labels}
         if not quiz or not own:
             raise StoreError("That quiz is no longer in this class. Reload the page.")
@@ -212,7 +214,10 @@ class Contents:
             raise StoreError("The class already has a quiz of that name. Choose another.")
         # A log may name the same questions in full, as LiveKT's own export does.
         for number, file in files.items():
-            questions = [(renamed.get(label, label), skill) for label, skill in file.questions]
+            questions = [
+                one._replace(label=renamed[one.label], quiz=name) if one.label in renamed else one
+                for one in file.questions
+            ]
             if number in own:
                 self.replace_file(number, replace(file, quiz=name))
             elif not file.quiz and questions != file.questions:
@@ -259,7 +264,10 @@ def _students(files: Iterable[PlacedFile]) -> set[str]:
 
 
 def _details(files: Sequence[PlacedFile]) -> set[tuple[str, str]]:
-    return {
+    described = {
+        (one.label, repr(one[3:])) for file in files for one in file.questions if any(one[3:])
+    }
+    return described | {
         (student, detail)
         for file in files
         for student, person in zip(file.students, file.people, strict=True)
@@ -278,11 +286,12 @@ def _encoded(file: PlacedFile) -> tuple:
         zlib.compress(file.answers.tobytes(), level=1),
         zlib.crc32((people + questions + responses).encode()),
         responses,
+        *file.remembered,
     )
 
 
 def _decoded(row: Sequence) -> PlacedFile:
-    name, layout, title, quiz, sitting, people, questions, answers, checksum, responses = row
+    name, layout, title, quiz, sitting, people, questions, answers, checksum, responses = row[:-2]
     if checksum != zlib.crc32((people + questions + responses).encode()):
         raise NonsenseError
     people = json.loads(people)
@@ -294,7 +303,8 @@ def _decoded(row: Sequence) -> PlacedFile:
         sitting=sitting,
         people=[Person(*person[1:]) for person in people],
         students=[person[0] for person in people],
-        questions=[(label, skill) for label, skill in json.loads(questions)],
+        questions=[Asked(*question) for question in json.loads(questions)],
         answers=np.frombuffer(zlib.decompress(answers), FILE_ANSWER),
         responses=json.loads(responses or "[]"),
+        remembered=Remembered(*row[-2:]),
     )

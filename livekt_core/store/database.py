@@ -11,7 +11,12 @@ from livekt_core.errors import LiveKTError
 
 FORMAT_VERSION = 2
 # What takes each older format to the next.
-_MIGRATIONS = {1: ["ALTER TABLE files ADD COLUMN responses TEXT NOT NULL DEFAULT ''"]}
+_MIGRATIONS = {
+    1: [
+        f"ALTER TABLE files ADD COLUMN {column} TEXT NOT NULL DEFAULT ''"
+        for column in ("responses", "headings", "choices")
+    ]
+}
 _APPLICATION_ID = int.from_bytes(b"LvKT")
 _SECONDS_TO_WAIT = 60
 

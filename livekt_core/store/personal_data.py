@@ -10,6 +10,7 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
+from livekt_core.importing.imported import Remembered
 from livekt_core.importing.merging.names import unused
 from livekt_core.importing.merging.records import Person, PlacedFile, question_id
 from livekt_core.importing.times import written
@@ -104,14 +105,14 @@ class _Scrubber:
         # Two quizzes, or two questions, must not become one because a name told them apart.
         files = list(files)
         self._quizzes = _kept_apart({file.quiz for file in files}, self._in_titles)
-        labels = {label for file in files for label, _ in file.questions}
+        labels = {one.label for file in files for one in file.questions}
         self._labels = _kept_apart(labels, self._in_content)
         self._questions = {
             question_id(file.quiz, label): question_id(
                 self._quizzes[file.quiz], self._labels[label]
             )
             for file in files
-            for label, _ in file.questions
+            for label, *_ in file.questions
         }
 
     def title(self, text: str) -> str:
@@ -137,7 +138,17 @@ class _Scrubber:
                 one._replace(section=self.content(one.section), group=self.content(one.group))
                 for one in file.people
             ],
-            questions=[(self._labels[label], self.content(tag)) for label, tag in file.questions],
+            questions=[
+                one._replace(
+                    label=self._labels[one.label],
+                    quiz=self.title(one.quiz),
+                    skill=self.content(one.skill),
+                    wording=self.content(one.wording),
+                    key=self.content(one.key),
+                )
+                for one in file.questions
+            ],
+            remembered=Remembered(),  # it may say that a row with their name is a pupil's
             responses=list(map(cache(self.response), file.responses)),
         )
 

@@ -24,11 +24,14 @@ CREATE TABLE files (
     quiz TEXT NOT NULL,
     sitting INTEGER NOT NULL,
     people TEXT NOT NULL,     -- JSON: [[student, key, name, email, id, section, group], ...]
-    questions TEXT NOT NULL,  -- JSON: [[label, skill], ...]
+    questions TEXT NOT NULL,  -- JSON: [[label, skill, quiz, wording, full marks, key], ...],
+                              -- or in format 1 the first two alone
     answers BLOB NOT NULL,    -- zlib, little-endian: int32 person, int32 question,
                               -- float64 score, int64 microseconds since 1970 (least: unknown)
     checksum INTEGER NOT NULL,  -- CRC-32 of `people`, `questions` and `responses`
-    responses TEXT NOT NULL DEFAULT ''  -- JSON: a text for each answer, or else empty
+    responses TEXT NOT NULL DEFAULT '',  -- JSON: a text for each answer, or else empty
+    headings TEXT NOT NULL DEFAULT '',   -- a digest of the file's row of headings
+    choices TEXT NOT NULL DEFAULT ''     -- JSON: corrections to make to the next file with those
 );
 
 CREATE TABLE student_edits (

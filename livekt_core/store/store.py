@@ -135,6 +135,11 @@ class Store:
             contents = _new_class(database, name, chosen)
             return contents.saved, contents.add(files, corrections)
 
+    def remembered(self) -> dict[str, str]:
+        """The corrections that were made to the latest saved file with each row of headings."""
+        with reading(self.path) as database:
+            return dict(database.execute("SELECT headings, choices FROM files ORDER BY id"))
+
     def imports(self, class_id: int) -> list[PastImport]:
         """Newest first."""
         with self._reading(class_id) as contents:

@@ -197,4 +197,4 @@ def _log(source: Source) -> Log | None:
 
 def _same(one: Log, other: Log) -> bool:
     same_tables = one.answers.equals(other.answers) and one.roster.equals(other.roster)
-    return same_tables and one.pass_mark == other.pass_mark
+    return same_tables and (one.pass_mark, one.described) == (other.pass_mark, other.described)

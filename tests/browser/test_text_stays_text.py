@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from livekt_core.importing import read_file
 from livekt_core.store import Store
+from tests.importing.helpers import as_csv
 
 CLASS = "# <u>8B</u> $x$ :tada:"
 WEAKEST = "**Al** :smile: a -> b -- c a@example.org"
@@ -79,3 +80,18 @@ def test_users_text_is_shown_literally_and_is_inert_in_downloads(serve, visit):
     expect(tab.page.get_by_text(CLASS)).to_be_visible()
     expect(tab.page.get_by_role("rowheader", name=SKILL)).to_be_visible()
     expect(tab.page.locator(MARKUP)).to_have_count(0)
+
+
+def test_a_files_text_stays_text_in_the_editor(serve, visit):
+    header = ["Name", "Q1", "Q2", QUESTIONS[0]]
+    rows = [[CLASS], header, [NAMES[1], 1, 0, 1], [NAMES[2], RESPONSE, 1, 0]]
+    tab = visit(serve())
+    tab.open("Add results")
+    upload = {"name": "a.csv", "mimeType": "text/csv", "buffer": as_csv(rows).getvalue()}
+    tab.do(lambda: tab.page.locator("input[type=file]").set_input_files(upload))
+    for answer in ("Read it", f'Take "{RESPONSE}" for no answer'):
+        for text in (CLASS, *NAMES[1:3], RESPONSE, QUESTIONS[0]):
+            expect(tab.main.get_by_text(text).filter(visible=True).first).to_be_visible()
+        expect(tab.main.locator(MARKUP)).to_have_count(0)
+        tab.click(answer)
+    expect(tab.main).to_contain_text("2 pupils · 3 questions · 5 answers")

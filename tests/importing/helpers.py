@@ -11,8 +11,9 @@ import pandas as pd
 import pytest
 import xlwt
 
-from livekt_core import read_log
+from livekt_core import LogError, read_log
 from livekt_core.importing import ChoiceNeededError, Choices, read_file
+from livekt_core.importing.reading import read_source
 from livekt_core.importing.sources import read_sheets
 
 FIXTURES = Path(__file__).with_name("fixtures")
@@ -43,7 +44,7 @@ def refusal(text, **choices):
 
 
 def counts(source):
-    answers = read_log(source).answers
+    answers = read_log(source, pass_mark=1).answers
     return {
         "students": answers["student"].nunique(),
         "questions": answers["question"].nunique(),
@@ -96,3 +97,30 @@ def _as_cell(text):
     """Numbers become numbers, as they would in a spreadsheet, but for ids like 007."""
     is_number = isinstance(text, str) and text.replace(".", "", 1).isdecimal()
     return float(text) if is_number and not (text[0] == "0" and text[1:2].isdigit()) else text
+
+
+def assert_every_cell_is_accounted_for(rows, /, **choices):
+    """Each cell that holds something is a heading, has a role, or is listed as left out.
+
+    And each cell of marks that is not listed has become exactly one answer.
+    """
+    imported, plan, _ = read_source(as_csv(rows), "file.csv", Choices(**choices))
+    if isinstance(imported, LogError):
+        raise imported
+    listed = set(zip(imported.left_out["row"], imported.left_out["column"], strict=True))
+    table, answers = plan.table, 0
+    deciding = {plan.answering(question)[0].position for question in plan.questions}
+    assert all((row, 0) in listed for row in table.above)
+    for column in table.columns:
+        role, _ = plan.uses.get(column.position, ("unused", None))
+        for number, row, text in zip(table.rows, column.rows, column.texts, strict=True):
+            across = number if table.is_turned else column.position + 1
+            is_listed = not listed.isdisjoint({(row, across), (row, 0), (0, across)})
+            assert is_listed or not text or role != "unused"
+            answers += column.position in deciding and not is_listed
+    assert answers == len(imported.answers)
+    filled = sum(bool(str(cell).strip("\0 ")) for row in rows for cell in row)
+    above = sum(map(bool, (cell for row in table.above.values() for cell in row)))
+    headings = sum(bool(str(cell).strip()) for cell in rows[table.header_row - 1])
+    body = sum(column.filled.sum() for column in table.columns)
+    assert table.is_turned or filled == above + headings + body

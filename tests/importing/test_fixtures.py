@@ -50,7 +50,8 @@ RESAVES = {
 
 def comparable(source):
     answers = read_log(source).answers
-    return answers.assign(question=answers["question"].str.upper())
+    responses = answers["response"].str.replace(",", ".")
+    return answers.assign(question=answers["question"].str.upper(), response=responses, quiz="")
 
 
 @pytest.mark.parametrize("name", READABLE)
@@ -104,18 +105,21 @@ def test_pupils_without_answers_are_on_the_roster():
     assert missing.name not in set(imported.answers["student"])
 
 
-def test_what_is_left_out_is_listed_by_row():
+def test_what_is_left_out_is_listed_by_row_and_column():
     left_out = read_file(FIXTURES / "moodle_grades_en.csv").left_out
     assert list(left_out.itertuples(index=False, name=None)) == [
-        (2, "Q5: no mark"),
-        (4, "Q4: no mark"),
-        (4, "Q6: no mark"),
-        (6, "No graded answer"),
-        (7, "Q2: no mark"),
-        (8, "Q6: no mark"),
-        (10, "Q4: no mark"),
-        (10, "Q5: no mark"),
-        (12, "A total or average, not a pupil"),
+        (0, 4, 'The column "State" is not read'),
+        (0, 7, 'The column "Time taken" is not read'),
+        (0, 8, 'The column "Grade/10.00" is not read'),
+        (2, 13, "Q5: no mark"),
+        (4, 12, "Q4: no mark"),
+        (4, 14, "Q6: no mark"),
+        (6, 0, "No graded answer"),
+        (7, 10, "Q2: no mark"),
+        (8, 14, "Q6: no mark"),
+        (10, 12, "Q4: no mark"),
+        (10, 13, "Q5: no mark"),
+        (12, 0, "A total or average, not a pupil"),
     ]
 
 

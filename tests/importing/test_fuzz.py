@@ -1,4 +1,4 @@
-"""Whatever a file holds, the result is a sound log or a LogError."""
+"""Whatever a file holds, the result is a LogError, or a sound log that has lost no cell."""
 
 import contextlib
 import io
@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from livekt_core import LogError, read_log
-from tests.importing.helpers import EXPECTED, as_csv, rows_of
+from livekt_core.importing.roles import Role, Row
+from tests.importing.helpers import EXPECTED, as_csv, assert_every_cell_is_accounted_for, rows_of
 
 CELLS = [
     *("", "-", "0", "1", "2", "-1", "0,5", "1/0", "3/4", "50%", "1e-9", "9" * 20, "²", "٣", "nan"),
@@ -17,7 +18,7 @@ CELLS = [
     *("2026-01-12", "01/02/2026 9:05", "9999-12-31T23:59Z", "0001-01-01", "25:61", "a@b.org"),
 ]
 CHOICES = [
-    *[{}] * 6,
+    *[{}] * 40,
     {"right": ["1"]},
     {"blanks": "wrong"},
     {"key": {"Q1": "A"}},
@@ -26,6 +27,11 @@ CHOICES = [
     {"columns": {"student": "Name"}},
     {"columns": {"correct": "correct", "time": "time"}},
     {"columns": {"question": "Name"}},
+    {"columns": {"student": ""}},
+    {"turned": True},
+    {"namesakes": "pupils"},
+    *({"rows": {2: kind}} for kind in Row),
+    *({"roles": {header: role}} for role in Role for header in ("Name", "Q1")),
 ]
 cells, choices, places = st.sampled_from(CELLS), st.sampled_from(CHOICES), st.integers(0, 60)
 edits = st.tuples(st.sampled_from(["cell", "column", "no column", "cut"]), places, places, cells)
@@ -55,6 +61,8 @@ def test_any_bytes(start, rest):
 @given(st.lists(st.lists(cells, min_size=4, max_size=4), min_size=1, max_size=6), choices)
 def test_any_table_of_telling_words(rows, chosen):
     assert_sound_or_refused(as_csv(rows), **chosen)
+    with contextlib.suppress(LogError):
+        assert_every_cell_is_accounted_for(rows, **chosen)
 
 
 @settings(max_examples=150)
@@ -70,3 +78,5 @@ def test_any_damage_to_a_real_layout(name, damage, chosen):
         ):
             row[across : across + 1] = [] if kind == "no column" else [text]
     assert_sound_or_refused(as_csv(rows), **chosen)
+    with contextlib.suppress(LogError):
+        assert_every_cell_is_accounted_for(rows, **chosen)

@@ -81,7 +81,7 @@ def test_other_columns_are_not_questions(header, cells, questions):
         assert scores(text, questions=questions.split(",")) == CLASS
     else:
         assert scores(text) == CLASS
-        assert read(text).left_out["reason"][0].endswith("is not a question")
+        assert read(text).left_out["reason"][0].endswith("is not read")
 
 
 @pytest.mark.parametrize(
@@ -93,7 +93,7 @@ def test_other_columns_are_not_questions(header, cells, questions):
         "Átlag,0.67,0,1",
         "Összesen,2,0,3",
         ",2,0,3",
-        "Min,0,0,1\nMax,1,1,1",
+        "Min,0,0,1\nMax,1,0,1",
         "Key: 1 = right,,,",
         "\nMarked on Monday,,,",
         "Name,Q1,Q2,Q3",
@@ -149,10 +149,11 @@ def test_partial_credit(rows):
     assert scores(f"Name,Q1,Q2\n{rows}") == PARTLY
 
 
-def test_a_maximum_chosen_by_label_corrects_the_grids_own():
+def test_chosen_maxima_correct_the_grids_own():
     text = "Name,Q1 (1),Q2 (8)\nAna,1,2\nBo,0,4"
     assert scores(text, full_marks={"Q2": 4}) == PARTLY
-    assert scores(text, full_marks=4)["Bo"] == [0, 0.5]
+    assert scores(text, full_marks=4) == {"Ana": [0.25, 0.5], "Bo": [0, 1]}
+    assert scores(text.replace(" (8)", ""), full_marks=4) == PARTLY  # it only fills a gap
 
 
 def test_marks_without_a_maximum_ask_for_one():
@@ -284,7 +285,7 @@ def test_details_of_pupils():
 
 
 def test_a_class_goes_question_by_question_and_a_retake_comes_after():
-    answers = read("Name,Q1,Q2\nAna,0,0\n ANA,1,1\nBo,1,0").answers
+    answers = read("Name,Q1,Q2\nAna,0,0\n ANA,1,1\nBo,1,0", namesakes="retakes").answers
     assert list(answers["student"] + answers["question"]) == [
         *("AnaQ1", "BoQ1", "AnaQ2", "BoQ2"),
         *("AnaQ1", "AnaQ2"),

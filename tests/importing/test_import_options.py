@@ -39,3 +39,20 @@ def test_columns_marks_and_dates(tmp_path):
         ["a", 0.75, 1],
     ]
     assert read(file, *columns, "--full-marks=4", "--month-first")["question"][0] == "a"
+
+
+def test_corrections_and_what_was_left_out(tmp_path, capsys):
+    file = tmp_path / "marks.csv"
+    file.write_text("Name,Q1,Q2,a=b\nSam,1,,1\nSam,0,1,0\nVon,1,1,1\nTotal,2,2,")
+    answers = read(file, "--role=a=b=unused", "--row=4=pupil", "--namesakes=pupils")
+    assert answers["student"].unique().tolist() == [
+        "Sam (marks, row 2)",
+        "Sam (marks, row 3)",
+        "Von",
+    ]
+    assert capsys.readouterr().err.splitlines() == [
+        "marks.csv: Left out: 1 row (a total or average), 1 column and 1 unmarked cell.",
+        '  The column "a=b" is not read',
+        "  Q2: no mark (row 2)",
+        "  A total or average, not a pupil (row 5)",
+    ]

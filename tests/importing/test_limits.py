@@ -8,7 +8,7 @@ import pytest
 import xlwt
 
 from livekt_core import LogError, read_log
-from livekt_core.importing import assembly, limits
+from livekt_core.importing import apply, limits, reading
 from tests.importing.helpers import as_ods, as_xlsx, typed
 
 GRID = [["Name", "Q1", "Q2"], ["Ana", 1, 0]]
@@ -43,7 +43,7 @@ def test_many_lines_columns_or_characters():
 
 
 def test_many_answers(monkeypatch):
-    monkeypatch.setattr(assembly, "MAX_ANSWERS", 1)
+    monkeypatch.setattr(apply, "MAX_ANSWERS", 1)
     refused(typed("Name,Q1,Q2\nAna,1,0"), "more than 1 answers")
     refused(typed("student,question,correct\nAna,a,1\nAna,b,1"), "more than 1 answers")
 
@@ -85,3 +85,16 @@ def test_damaged_workbooks():
     refused(as_xlsx(GRID).getvalue()[:-200], "cannot be opened")
     refused(edited(as_xlsx(GRID), "xl/workbook.xml", b"<sheets>", b"<<"), "cannot be opened")
     refused(b"\xd0\xcf\x11\xe0" + bytes(600), "cannot be opened")
+
+
+def test_a_huge_cell_that_is_not_read_does_not_matter():
+    upload = "x" * 2 * limits.MAX_CELL_CHARACTERS
+    assert len(read_log(typed(f"student,question,correct,file\nAna,a,1,{upload}")).answers) == 1
+
+
+def test_a_vast_grid_is_refused_from_a_sample_unless_most_of_it_is_empty(monkeypatch):
+    monkeypatch.setattr(reading, "MAX_ANSWERS", 1000)
+    header, full = "Name" + "".join(f",Q{n}" for n in range(400)), ",1,0" * 200
+    rows = [f"P{n}{full}" for n in range(2)] + [f"P{n},1,0" + "," * 398 for n in range(2, 90)]
+    assert len(read_log(typed("\n".join([header, *rows]))).answers) == 976
+    refused(typed("\n".join([header, *(f"P{n}{full}" for n in range(90))])), "1,000 answers")

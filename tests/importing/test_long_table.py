@@ -129,10 +129,11 @@ def test_rows_left_out():
         Mr Vos,Teacher,a,1
         Total,,,14
     """)
-    assert dict(imported.left_out.to_numpy()) == {
+    assert dict(imported.left_out[["row", "reason"]].to_numpy()) == {
+        0: 'The column "role" is not read',
         4: "Not answered or not graded",
         5: "No pupil is named",
-        6: "Staff",
+        6: "Staff or a test account, not a pupil",
         7: "A total or average, not a pupil",
     }
     assert list(imported.students.index) == ["Ana"]

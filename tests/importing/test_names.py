@@ -36,7 +36,7 @@ def test_moodle_with_only_one_of_its_name_headers_known():
 
 def test_remarks_beside_a_name_are_no_part_of_it():
     grid = "Name,,Q1,Q2\nAna,late,1,0\nBo,,0,0\nCy,new pupil,1,1\nAna,retake,1,1"
-    assert scores(grid) == {"Ana": [1, 0, 1, 1], "Bo": [0, 0], "Cy": [1, 1]}
+    assert scores(grid, namesakes="retakes") == {"Ana": [1, 0, 1, 1], "Bo": [0, 0], "Cy": [1, 1]}
 
 
 @pytest.mark.parametrize("question", ["Name a gas", "Element name"])

@@ -84,7 +84,7 @@ def test_dates_are_asked_about_only_if_the_order_depends_on_it():
     ("cells", "cause"),
     [
         (("13/01/2026", "01/13/2026"), "mixes day-first and month-first"),
-        (("2026-01-12", "2026-01-13", "2026-02-31"), 'Row 4 has "2026-02-31".*not a date'),
+        (("2026-01-12", "2026-01-13", "2026-02-31"), '"2026-02-31", in row 4.*not a date'),
     ],
 )
 def test_impossible_dates(cells, cause):

@@ -158,7 +158,7 @@ def test_canvas_analysis_in_spanish_with_a_survey_question():
         Ana Ruiz,7,A,2026-02-12 16:02:27 UTC,4,1.0,sí,0.0,1,1.0
     """)
     assert imported.answers["question"].tolist() == ["701: ¿2+2?"]
-    assert imported.left_out["reason"].tolist() == ["702: ¿Te gustó?: no marks, or worth 0"]
+    assert imported.left_out["reason"][0] == "702: ¿Te gustó?: no marks, or worth 0"
     assert imported.students.loc["7"].tolist() == ["Ana Ruiz", "", "7", "A", ""]
 
 
@@ -245,3 +245,88 @@ def test_canvas_gradebook_with_its_id_header_translated():
         Points possibles;;;2,00
         Ruiz, Ana;51;aruiz;1,00
     """) == {"51": [0.5]}
+
+
+ESSAY = "Warm air rises and then it cools"
+
+
+def canvas(incorrect):
+    return f"""
+        name,id,701: 2+2?,1.0,702: Explain.,3.0,n correct,n incorrect,score
+        Ana Ruiz,7,4,1.0,{ESSAY},0.0,1,{incorrect},1.0
+        Bo Vos,8,5,0.0,{ESSAY} down,0.0,0,{incorrect + 1},0.0
+    """
+
+
+def test_an_essay_that_canvas_does_not_count_as_wrong_awaits_its_mark():
+    assert scores(canvas(incorrect=0)) == {"7": [1], "8": [0]}
+    assert scores(canvas(incorrect=1)) == {"7": [1, 0], "8": [0, 0]}
+
+
+def test_an_essay_on_which_a_form_gives_everyone_nothing_is_asked_about():
+    text = f"Name,Sum,Points - Sum,Why,Points - Why\nAna Ruiz,4,1,{ESSAY},0"
+    assert refusal(text).options == ("Points - Why",)
+    assert scores(text, roles={"Points - Why": "unused"}) == {"Ana Ruiz": [1]}
+    assert scores(text, roles={"Points - Why": "mark"}) == {"Ana Ruiz": [1, 0]}
+
+
+def test_options_that_are_pictures_leave_no_text_and_are_no_skips():
+    assert scores("name,id,701: Which?,1.0\nAna,7,,1.0\nBo,8,,0.0") == {"7": [1], "8": [0]}
+
+
+def test_guessed_maxima_are_said_to_be_guesses():
+    assert read("Name,Why,Points - Why\nAna Ruiz,So,1").guesses == (
+        'Full marks are a guess for "Why".',
+    )
+    gradebook = read("Student,ID,Essay (88)\nPoints Possible,,20.00\nAna Ruiz,7,4.0\nBo Vos,8,3.0")
+    assert (gradebook.answers["score"].tolist(), len(gradebook.guesses)) == ([1, 0.75], 1)
+
+
+def test_an_answer_is_not_taken_for_a_name():
+    text = "Timestamp,Email,Score,Capital?\n2026-04-14 11:50,a@example.org,1 / 1,Paris"
+    assert scores(text, key=["Paris"]) == {"a@example.org": [1]}
+
+
+def test_moodle_with_its_own_numbers_negative_marks_and_na_for_nothing():
+    imported = read("""
+        Surname,First name,ID number,Email address,Grade/3.00,Q. 1.1 /1.00,Q. 2(a) /1.00,Q. B /1.00
+        Ruiz,Ana,NA,ana@example.org,1.00,'-0.33,1.00,0.00
+        Vos,Bo,NA,bo@example.org,3.00,1.00,1.00,1.00
+        Overall average,NA,NA,NA,2.00,0.33,1.00,0.50
+    """)
+    assert imported.answers["question"].unique().tolist() == ["Q1.1", "Q2(a)", "Q. B"]
+    assert imported.answers["score"].tolist() == [0, 1, 1, 1, 0, 1]
+    assert len(imported.students) == 2
+
+
+def test_moodle_marks_that_were_rounded_away():
+    with pytest.raises(LogError, match="Decimal places"):
+        read("""
+            Name,Started,Completed,Grade/3,Q. 1 /0,Q. 2 /1
+            Ana Ruiz,2026-03-02 09:58,2026-03-02 10:05,1,0,1
+        """)
+
+
+RESPONSES = """
+    Name,Email,Grade/1.00,Question 1,Response 1,Right answer 1
+    Ana Ruiz,a@example.org,1.00,Half of 8?: 4; 2,4,4
+    Bo Vos,b@example.org,{},Half of 8?: 2; 4,four,4
+    Cy Ilk,c@example.org,1.00,Twice 3?,6,6
+"""
+
+
+def test_moodles_random_questions_go_by_their_wording_whatever_the_order_of_options():
+    questions = read(RESPONSES.format("0.00")).answers["question"].tolist()
+    assert questions == ["Half of 8?: 4; 2", "Half of 8?: 4; 2", "Twice 3?"]
+
+
+def test_moodle_responses_that_do_not_give_its_grades_are_not_trusted():
+    assert "Grades report" in str(refusal(RESPONSES.format("1.00")))
+
+
+def test_kahoot_players_may_be_numbers():
+    header, *rows = rows_of("kahoot_report_newer.xlsx")
+    at = header.index("Player")
+    players = list(dict.fromkeys(row[at] for row in rows))
+    numbered = [[*row[:at], str(players.index(row[at]) + 1), *row[at + 1 :]] for row in rows]
+    assert counts(as_csv([header, *numbered])) == counts(FIXTURES / "kahoot_report_newer.xlsx")

@@ -23,7 +23,14 @@ def imported(rows, name="log.csv", quiz=None, layout="Long table", students=None
         dtype="str",
     )
     columns = ["student", "question", "skill", "time", "score"]
-    return Imported(name, layout, answers[columns].assign(response=""), table, pd.DataFrame(), quiz)
+    return Imported(
+        name,
+        layout,
+        answers[columns].assign(response="", quiz=quiz or ""),
+        table,
+        pd.DataFrame(),
+        quiz,
+    )
 
 
 def grid(title, marks, time=None, **options):

@@ -1,12 +1,17 @@
 """Responses are pupils' data: saved, corrected, undone, disclosed and erased with the rest."""
 
+import io
 import shutil
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+from livekt_core import read_log
+from livekt_core.importing import export_csv, read_file
+from livekt_core.importing.imported import Remembered
 from livekt_core.store import Store, backups, database
 from tests.importing.helpers import read
 from tests.merging.files import rows
@@ -87,8 +92,30 @@ def test_a_format_1_backup_restores(store, tmp_path):
 
 def test_format_version_2_opens_whole(store):
     """The fixture stands for every teacher's saved classes. Never write it afresh."""
-    assert rows(store.load(opened(store, 2)), "student", "question", "score", "response") == [
-        ("Zoë", "q1", 0.0, "2/5"),
-        ("李明", "q1", 1.0, "⅚"),
-        ("Zoë", "q2", 0.5, ""),
+    log = store.load(opened(store, 2))
+    assert rows(log, "student", "quiz", "question", "score", "response") == [
+        ("Zoë", "Sums", "add", 0.0, "2/5"),
+        ("李明", "Sums", "add", 1.0, "⅚"),
+        ("Zoë", "Sums", "explain", 0.5, ""),
     ]
+    assert log.questions.loc["add"].tolist() == ["Add ½ and ⅓", "Sums", 1, "⅚"]
+    assert store.remembered() == {"0f3a": '{"blanks": "skipped"}'}
+
+
+def test_questions_details_are_saved_exported_and_lose_an_erased_name(
+    store, class_id, scratch_home
+):
+    asked = "Why did Ilsa Varnholt " + "really " * 20 + "win?"
+    text = f"Name,{asked},Q2\nKey,Speed,B\nIlsa Varnholt,Luck,B\nBo Chen,Speed,A\n"
+    quiz = read_file(io.StringIO(text), name="Race.csv")
+    store.add(class_id, [replace(quiz, remembered=Remembered("0f", '{"rows": {"1a": "pupil"}}'))])
+    store.rename_quiz(class_id, "Race", "Sports day")
+    log = store.load(class_id)
+    details = log.questions[["wording", "quiz", "key"]].to_numpy().tolist()
+    assert details == [[asked, "Sports day", "Speed"], ["", "Sports day", "B"]]
+    assert read_log(io.StringIO(export_csv(log))).questions.equals(log.questions)
+
+    store.erase_student(class_id, "Ilsa Varnholt")
+    assert store.load(class_id).questions["wording"].iloc[0].startswith("Why did (erased) really")
+    assert b"Varnholt" not in b"".join(path.read_bytes() for path in scratch_home.iterdir())
+    assert not any(store.remembered().values())

@@ -25,7 +25,9 @@ def open_page(page, class_id=None, hide_names=False):
 
 
 def literal(markdown):
-    return re.sub(r"\\(.)|:red\[]|\*\*", lambda match: match[1] or "", markdown)
+    return re.sub(
+        r"\\(.)|:red\[]|\*\*|^:orange\[|(?<=\*\*)]$", lambda match: match[1] or "", markdown
+    )
 
 
 def labelled(widgets, label):

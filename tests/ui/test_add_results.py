@@ -101,26 +101,33 @@ def test_nicknames_are_matched_only_when_the_teacher_agrees():
     assert save(app).answers["student"].value_counts().tolist() == [5, 5, 5]
 
 
-def choose_columns(app):
-    labelled(app.radio, "Each row is").set_value("One answer").run()
-    for role, header in {"Pupil": "aaa", "Question": "bbb", "Result": "ccc"}.items():
-        labelled(app.selectbox, role).select(header).run()
+def roles(app, **by_column):
+    for column, role in by_column.items():
+        labelled(app.selectbox, f"Column {column[1:]} holds").select(role).run()
 
 
-def choose_grid(app):
-    labelled(app.selectbox, "Pupil").select("aaa").run()
-    app.multiselect[0].select("ccc").run()
+def choose(label, option):
+    return lambda app: labelled(app.selectbox, label).select(option).run()
+
+
+def type_key(key):
+    return lambda app: next(one for one in app.text_input if "key" in one.label).input(key).run()
 
 
 REFUSALS = {
     "key": (
         "Pupil,Q1,Q2,Q3\nAl Brandt,A,B,C\nBo Chen,B,B,A\n",
-        lambda app: app.text_input[0].input("abc").run(),
+        type_key("abc"),
         [1, 0, 1, 1, 1, 0],
+    ),
+    "key that skips": (
+        "Pupil,Q1,Q2,Q3\nAl Brandt,A,Fun,C\nBo Chen,B,Dull,A\n",
+        type_key("A,,C"),
+        [1, 0, 1, 0],
     ),
     "blanks": (
         "Pupil,Q1,Q2\nAl Brandt,✓,\nBo Chen,,✓\n",
-        lambda app: app.radio[0].set_value("wrong").run(),
+        choose("An empty cell is", "A wrong answer"),
         [1, 0, 0, 1],
     ),
     "right": (
@@ -130,16 +137,49 @@ REFUSALS = {
     ),
     "day_first": (
         "student,question,correct,time\nAl,p,1,03/04/2026\nBo,p,0,04/03/2026\n",
-        lambda app: app.radio[0].set_value(True).run(),
+        choose("Dates are written", "Day first: 03/04 is 3 April"),
         [0, 1],
     ),
     "full_marks": (
         "Pupil,Q1,Q2\nAl Brandt,4,2\nBo Chen,3,4\n",
-        lambda app: app.number_input[0].set_value(4).run(),
+        lambda app: labelled(app.number_input, "Every question is out of").set_value(4).run(),
         [1, 1, 0, 1],
     ),
-    "columns": ("aaa,bbb,ccc\n11,7,1\n11,8,0\n12,7,1\n", choose_columns, [1, 0, 1]),
-    "columns of a grid": ("aaa,bbb,ccc\n11,7,1\n12,8,0\n13,7,1\n", choose_grid, [1, 0, 1]),
+    "full_marks that are options": (
+        "Pupil,Q1,Q2\nAl Brandt,4,2\nBo Chen,3,4\n",
+        type_key("3 2"),
+        [0, 1, 1, 0],
+    ),
+    "namesakes": (
+        "Pupil,Q1,Q2\nSam,1,1\nSam,0,0\n",
+        choose("Rows with one name are", "Different pupils"),
+        [1, 0, 1, 0],
+    ),
+    "rows": (
+        "Pupil,Q1,Q2\nVon,1,1\nAl,0,1\n",
+        lambda app: click(app, "A pupil"),
+        [1, 0, 1, 1],
+    ),
+    "roles": (
+        "Pupil,Q1,Q2,Effort\nAl,1,0,1\nBo,0,1,1\n",
+        lambda app: click(app, "Leave it out"),
+        [1, 0, 0, 1],
+    ),
+    "columns": (
+        "aaa,bbb,ccc\n11,7,1\n11,8,0\n12,7,1\n",
+        lambda app: roles(app, c1="Pupil's id", c2="Which question"),
+        [1, 0, 1],
+    ),
+    "columns of a grid": (
+        "aaa,bbb,ccc\n11,7,1\n12,8,0\n13,7,1\n",
+        lambda app: roles(app, c1="Pupil's id", c2="Not read"),
+        [1, 0, 1],
+    ),
+    "columns that are pupils": (
+        ",Ana,Bo,Cy\nArea,1,0,1\nRatio,0,0,1\n",
+        choose("The pupils are", "Along the top"),
+        [1, 0, 1, 0, 0, 1],
+    ),
 }
 
 
@@ -148,9 +188,89 @@ def test_a_refusal_is_resolved_on_the_page(choice):
     content, answer, expected = REFUSALS[choice]
     app = page_with(results=content)
     assert app.session_state["batch"].drafts[0].reading.choice == choice.split()[0]
-    assert labelled(app.button, "Read the file").disabled
     answer(app)
-    assert list(save(click(app, "Read the file")).answers["correct"]) == expected
+    assert list(save(app).answers["correct"]) == expected
+
+
+def test_a_name_may_be_several_columns():
+    app = page_with(
+        results="Ad;Soyad;Soru;Sonuç\nAyşe;Kaya;S1;1\nAyşe;Kaya;S2;1\nAyşe;Demir;S1;0\n"
+    )
+    roles(app, c1="Name", c2="Name", c3="Which question", c4="Right or wrong")
+    assert save(app).answers["student"].tolist() == ["Ayşe Kaya", "Ayşe Kaya", "Ayşe Demir"]
+
+
+def test_a_guessed_encoding_is_shown_and_can_be_changed():
+    app = open_page("add_results")
+    app.file_uploader[0].upload("a.csv", "Name,Q1,Q2\nZoë,1,0\nŞule,0,1\n".encode("cp1254")).run()
+    assert "Check any accents" in shown(app)
+    app.segmented_control[0].set_value("plan").run()
+    next(one for one in app.selectbox if "Encoding" in one.label).select("Turkish").run()
+    assert save(app).roster["name"].tolist() == ["Zoë", "Şule"]
+
+
+def corrected(text, *changes):
+    app = page_with(first=text)
+    if app.segmented_control:
+        app.segmented_control[0].set_value("plan").run()
+    for change in changes:
+        change(app)
+    save(app)
+
+
+def reading_of(text):
+    return page_with(second=text).session_state["batch"].drafts[0].reading
+
+
+def test_corrections_are_remembered_for_the_same_headings_until_they_are_forgotten():
+    week = "Pupil,Q1,Q2,Effort\nVon,1,1,1\nAl,{},1,0\n".format
+    corrected(week(1), lambda app: click(click(app, "A pupil"), "Leave it out"))
+    app = page_with(second="Week 2\n" + week(0))
+    assert "2 pupils · 2 questions · 4 answers" in shown(app)
+    assert '"Effort": not read; row 3: a pupil' in shown(app)
+    app.segmented_control[0].set_value("plan").run()
+    assert "could be a pupil" in shown(click(app, "Forget my choices for this file"))
+
+
+def test_last_weeks_maximum_is_only_offered():
+    marks = "Pupil,Q1,Q2\nAl Brandt,4,2\nBo Chen,3,5\n"
+    corrected(
+        marks,
+        lambda app: labelled(app.number_input, "Every question is out of").set_value(10).run(),
+    )
+    assert reading_of(marks).choice == "full_marks"
+    assert "4 answers" in shown(click(page_with(second=marks), "As last time: out of 10"))
+
+
+@pytest.mark.parametrize("headings", ["Q1,Q2", "Monday,Starter question", "Is 7 odd?,Is 9 even?"])
+def test_last_weeks_key_applies_only_to_questions_that_are_spelt_out(headings):
+    marks = f"Pupil,{headings}\nAl Brandt,TRUE,FALSE\nBo Chen,TRUE,TRUE\n"
+    corrected(marks, type_key("TRUE, FALSE"))
+    if "?" in headings:
+        assert reading_of(marks).answers["score"].tolist() == [1, 1, 1, 0]
+    else:
+        assert reading_of(marks).choice == "key"
+        assert len(reading_of(marks.replace("TRUE", "1").replace("FALSE", "0")).answers) == 4
+
+
+def test_a_remembered_row_costs_no_other_pupil_their_marks():
+    def set_row(app):
+        labelled(app.selectbox, "Another row that is not a pupil").select(2).run()
+        labelled(app.selectbox, "Row 2 is").select("Staff or a test account").run()
+
+    corrected("Class,Name,Q1,Q2\n7A,Mr Hill,1,1\n7A,Max,1,0\n", set_row)
+    students = reading_of("Class,Name,Q1,Q2\n7A,Ana,0,1\n7A,Mr Hill,0,1\n").students
+    assert list(students.index) == ["Ana"]
+
+
+def test_a_question_that_was_left_out_is_read_once_it_is_marked():
+    corrected(QUIZ, choose("Column 4 holds", "Not read"))
+    assert len(reading_of(QUIZ).answers) == 9
+
+
+def test_a_stray_word_is_one_click():
+    app = page_with(quiz=QUIZ.replace("Oke,0", "Oke,holiday"))
+    assert "8 answers" in shown(click(app, 'Take "holiday" for no answer'))
 
 
 def test_a_workbook_with_two_quizzes_asks_for_the_sheet(tmp_path):
@@ -162,15 +282,13 @@ def test_a_workbook_with_two_quizzes_asks_for_the_sheet(tmp_path):
     app = open_page("add_results")
     app.file_uploader[0].upload("book.xlsx", (tmp_path / "book.xlsx").read_bytes()).run()
     labelled(app.selectbox, "Sheet").select("9C").run()
-    assert len(save(click(app, "Read the file")).answers) == 4
+    assert len(save(app).answers) == 4
 
 
 def test_a_file_that_was_read_can_be_read_differently_and_back():
     app = page_with(quiz=QUIZ.replace("Oke,0", "Oke,"))
-    app.segmented_control[0].set_value("misread").run()
-    labelled(app.selectbox, "What was misread?").select("What an empty cell means").run()
-    app.radio[0].set_value("wrong").run()
-    assert "9 answers" in shown(click(app, "Read it again"))
+    app.segmented_control[0].set_value("plan").run()
+    assert "9 answers" in shown(choose("An empty cell is", "A wrong answer")(app))
     assert "8 answers" in shown(click(app, "Forget my choices for this file"))
 
 
@@ -215,7 +333,7 @@ def test_the_last_import_can_be_undone_from_here():
     assert Store().load(class_id).answers.empty
 
 
-@pytest.mark.parametrize("view", ["preview", "students", "misread"])
+@pytest.mark.parametrize("view", ["preview", "students", "plan"])
 def test_hidden_names_stay_hidden(view):
     app = open_page("add_results", saved_class("8B", QUIZ), hide_names=True)
     drop(app, game="Pupil,Q1,Q2\nIlsa,1,0\nTobin Oke,0,1\n")

@@ -24,7 +24,9 @@ def merge(
         pass_mark = pass_mark_of(files)
     if len(files) == 1:
         check_size(len(files[0].answers))
-        return Log(graded(files[0].answers, pass_mark), files[0].students, pass_mark)
+        return Log(
+            graded(files[0].answers, pass_mark), files[0].students, pass_mark, files[0].questions
+        )
     files = [day_order.settled(file, files) for file in files]
     unclear = next((file for file in files if file.unclear_dates), None)
     if unclear is None:
@@ -46,4 +48,4 @@ def _combined(files: Sequence[Imported], pass_mark: float, regraded: bool | None
         file = gradebook.place(imported, regraded=regraded)
         check_placed(file)
         gradebook.include(file)
-    return Log(gradebook.answers(pass_mark), gradebook.roster(), pass_mark)
+    return Log(gradebook.answers(pass_mark), gradebook.roster(), pass_mark, gradebook.described())

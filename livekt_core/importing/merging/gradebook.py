@@ -15,6 +15,7 @@ from livekt_core.importing.merging.records import (
     ANY_SITTING,
     CLASS_ANSWER,
     FILE_ANSWER,
+    Asked,
     Corrections,
     Person,
     PlacedFile,
@@ -23,9 +24,9 @@ from livekt_core.importing.merging.records import (
 )
 from livekt_core.importing.merging.sittings import are_worded, compare, is_regraded
 from livekt_core.importing.merging.students import Register
-from livekt_core.log import MAX_ANSWERS, ROSTER_COLUMNS, passes
+from livekt_core.log import ANSWER_COLUMNS, MAX_ANSWERS, ROSTER_COLUMNS, QuestionDetails, passes
 
-_UNGRADED = ["student", "question", "skill", "time", "score", "response"]
+_UNGRADED = [name for name in ANSWER_COLUMNS if name != "correct"]
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,7 @@ class Gradebook:
         self._answers = np.empty(0, CLASS_ANSWER)
         self._students, self._questions = _Numbering(), _Numbering()
         self._skills, self._responses = _Numbering({"": 0}), _Numbering({"": 0})
+        self._quizzes = _Numbering({"": 0})
         self._answered: set[int] = set()
 
     def place(
@@ -124,8 +126,20 @@ class Gradebook:
             "time": rows["time"].astype("M8[us]"),
             "score": rows["score"],
             "response": _texts(self._responses, rows["response"]),
+            "quiz": _texts(self._quizzes, rows["quiz"]),
         }
         return graded(pd.DataFrame(answers), pass_mark)
+
+    def described(self) -> dict[str, QuestionDetails]:
+        """The latest that any file has said about each question, by its id in the log."""
+        found: dict[str, QuestionDetails] = {}
+        prefix = self.hidden_prefix
+        for file in self.files:
+            for label, _, _, *details in file.questions:
+                id_ = question_id(file.quiz, label).removeprefix(prefix)
+                both = zip(details, found.get(id_, QuestionDetails()), strict=True)
+                found[id_] = QuestionDetails._make(new or old for new, old in both)
+        return found
 
     def roster(self) -> pd.DataFrame:
         """Each student's first known name and e-mail, and their latest section and group."""
@@ -226,13 +240,15 @@ class Gradebook:
     def _numbered(self, file: PlacedFile) -> np.ndarray:
         students = self._students.numbers(self.merged.get(one, one) for one in file.students)
         questions = self._questions.numbers(
-            question_id(file.quiz, label) for label, _ in file.questions
+            question_id(file.quiz, one.label) for one in file.questions
         )
-        skills = self._skills.numbers(skill for _, skill in file.questions)
+        skills = self._skills.numbers(one.skill for one in file.questions)
+        quizzes = self._quizzes.numbers(file.quiz or one.quiz for one in file.questions)
         answers = np.empty(len(file.answers), CLASS_ANSWER)
         answers["student"] = students[file.answers["student"]]
         answers["question"] = questions[file.answers["question"]]
         answers["skill"] = skills[file.answers["question"]]
+        answers["quiz"] = quizzes[file.answers["question"]]
         answers["score"], answers["time"] = file.answers["score"], file.answers["time"]
         answers["response"] = self._responses.numbers(file.responses) if file.responses else 0
         answers["sitting"] = file.sitting
@@ -284,7 +300,7 @@ def people_in(imported: Imported) -> list[Person]:
 def _unplaced(imported: Imported) -> PlacedFile:
     table = imported.answers
     people = people_in(imported)
-    questions = table.groupby(["question", "skill"], sort=False)
+    questions = table.groupby(["question", "skill", "quiz"], sort=False)
     answers = np.empty(len(table), FILE_ANSWER)
     answers["student"] = imported.students.index.get_indexer(pd.Index(table["student"]))
     answers["question"] = questions.ngroup()
@@ -299,14 +315,18 @@ def _unplaced(imported: Imported) -> PlacedFile:
         sitting=ANY_SITTING,
         people=people,
         students=[person.key for person in people],
-        questions=list(questions.size().index),
+        questions=[
+            Asked(label, skill, "" if title else quiz, *imported.questions.get(label, ()))
+            for label, skill, quiz in questions.size().index
+        ],
         answers=answers,
         responses=table["response"].tolist() if (table["response"] != "").any() else [],
+        remembered=imported.remembered,
     )
 
 
 def _labels(files: Iterable[PlacedFile]) -> set[str]:
-    return {label for file in files for label, _ in file.questions}
+    return {one.label for file in files for one in file.questions}
 
 
 def _texts(texts: Iterable[str], numbers: np.ndarray) -> pd.Series:

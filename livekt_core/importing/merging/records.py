@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from livekt_core.importing.imported import Remembered
 from livekt_core.importing.merging.names import fold_title
 
 ANY_SITTING = 0
@@ -16,7 +17,7 @@ NO_TIME = np.iinfo(np.int64).min  # how NumPy spells NaT
 FILE_ANSWER = np.dtype([("student", "<i4"), ("question", "<i4"), ("score", "<f8"), ("time", "<i8")])
 # The same across a class, with the sitting that each answer came from.
 CLASS_ANSWER = np.dtype(
-    [*FILE_ANSWER.descr, ("skill", "i4"), ("response", "i4"), ("sitting", "i4")]
+    [*FILE_ANSWER.descr, ("skill", "i4"), ("response", "i4"), ("quiz", "i4"), ("sitting", "i4")]
 )
 
 
@@ -29,6 +30,17 @@ class Person(NamedTuple):
     id: str
     section: str
     group: str
+
+
+class Asked(NamedTuple):
+    """A question as one file has it. `quiz` is the file's own word for where it was asked."""
+
+    label: str
+    skill: str
+    quiz: str = ""
+    wording: str = ""
+    full_marks: float | None = None
+    key: str = ""
 
 
 @dataclass(frozen=True)
@@ -61,7 +73,6 @@ class PlacedFile:
 
     - `title`: what the file called itself, which may differ from the `quiz` it was placed in
     - `students`: the class's id for each of `people`
-    - `questions`: pairs of a label and a skill
     - `answers`: of dtype `FILE_ANSWER`, oldest first
     - `responses`: one for each of `answers`; or none at all, if the file has none
     - `may_repeat`: a sitting that it might be a newer export of. Such a file is not saved.
@@ -74,9 +85,10 @@ class PlacedFile:
     sitting: int
     people: list[Person]
     students: list[str]
-    questions: list[tuple[str, str]]
+    questions: list[Asked]
     answers: np.ndarray
     responses: list[str]
+    remembered: Remembered
     may_repeat: Placement | None = None
 
     @property
@@ -93,4 +105,4 @@ def question_id(quiz: str, label: str) -> str:
 
 
 def question_ids(files: Iterable[PlacedFile]) -> set[str]:
-    return {question_id(file.quiz, label) for file in files for label, _ in file.questions}
+    return {question_id(file.quiz, one.label) for file in files for one in file.questions}

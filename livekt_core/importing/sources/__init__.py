@@ -1,6 +1,7 @@
 """From a path, an open file or a DataFrame to sheets of text."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Any
 
@@ -8,7 +9,7 @@ import pandas as pd
 
 from livekt_core.errors import LogError
 from livekt_core.importing import limits
-from livekt_core.importing.sources.delimited import read_delimited
+from livekt_core.importing.sources.delimited import Text, open_text
 from livekt_core.importing.sources.sheet import Sheet
 from livekt_core.importing.sources.workbook import is_workbook, read_workbook
 
@@ -23,11 +24,20 @@ def name_of(source: Source) -> str:
     return Path(path).name if isinstance(path, str | os.PathLike) else "Results"
 
 
-def read_sheets(file: File) -> list[Sheet]:
-    """Every visible sheet that holds something. The content decides the format, not the name."""
+def read_sheets(
+    file: File, encoding: str | None = None, vet: Callable[[Text], None] = lambda _: None
+) -> list[Sheet]:
+    """Every visible sheet that holds something. The content decides the format, not the name.
+
+    `vet` may refuse a text before it is all read.
+    """
     content = _content(file)
     limits.check_bytes(len(content), limits.MAX_FILE_BYTES)
-    sheets = read_workbook(content) if is_workbook(content) else [read_delimited(content)]
+    if is_workbook(content):
+        sheets = read_workbook(content)
+    else:
+        vet(text := open_text(content, encoding))
+        sheets = [text.sheet()]
     if filled := [sheet for sheet in sheets if sheet.rows]:
         return filled
     raise LogError("The file is empty. Export the results again, and check that they are in it.")

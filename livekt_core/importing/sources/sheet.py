@@ -1,5 +1,6 @@
 """The rows of one sheet, and which of them is the header."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -8,11 +9,11 @@ import numpy as np
 
 from livekt_core.errors import LogError
 from livekt_core.importing import limits, words
-from livekt_core.importing.cells import is_number, tidy, words_in
-from livekt_core.importing.export import EXPORT_COLUMNS
-from livekt_core.importing.table import HEADER_AGAIN, SUMS_UP, Column, Table
+from livekt_core.importing.cells import is_number, tidy
+from livekt_core.importing.table import Column, Table
 
-_HEAD_ROWS, _FOOT_ROWS = 30, 3
+HEAD_ROWS = 30
+_PART = re.compile(r"(?:\(?(?:[a-h]|[ivx]{1,4})\)?)?")
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,8 @@ class Sheet:
     name: str
     rows: list[tuple[str, ...]]
     numbers: list[int]
+    has_long_cells: bool
+    encoding: str = ""  # of a text file
 
     @classmethod
     def of(cls, name: str, rows: Iterable[Sequence[str]]) -> Self:
@@ -37,30 +40,61 @@ class Sheet:
                 # Equal cells share one string, which is most of a large file's memory.
                 kept.append(tuple(map(texts.setdefault, row, row)))
                 numbers.append(number)
-        longest = max(map(len, texts), default=0)
-        limits.check(longest, limits.MAX_CELL_CHARACTERS, "characters in one cell")
-        return cls(name, kept, numbers)
+        most = limits.MAX_CELL_CHARACTERS
+        if has_long_cells := max(map(len, texts), default=0) > most:
+            kept = [tuple(cell[: most + 1] for cell in row) for row in kept]
+        return cls(name, kept, numbers, has_long_cells)
+
+    @property
+    def is_encoding_unsure(self) -> bool:
+        """Unicode proves itself. The accents of a short text fit many other encodings."""
+        return bool(self.encoding) and not self.encoding.lower().startswith(("utf", "ascii"))
 
     def head(self) -> list[list[str]]:
         """The first rows, tidied and of equal length."""
-        rows = self.rows[:_HEAD_ROWS]
+        rows = self.rows[:HEAD_ROWS]
         width = max(map(len, rows))
         return [[*map(tidy, row), *[""] * (width - len(row))] for row in rows]
 
-    def table(self, file_name: str, cover: Self) -> Table:
+    def table(self, file_name: str, cover: Self, header_row: int | None = None) -> Table:
         head = self.head()
-        at = _header_row(head)
+        if header_row is not None and header_row not in self.numbers[:HEAD_ROWS]:
+            raise LogError(f"Row {header_row} is empty, or too far down to hold the headings.")
+        at = _header_row(head) if header_row is None else self.numbers.index(header_row)
         headers = _completed(head[at], head[at - 1]) if at else head[at]
-        width = len(self.rows[at])
-        cells, numbers = self._body(at, width)
-        columns = [Column(n, headers[n], cells[:, n], numbers) for n in range(width)]
-        above = [row[:width] for row in head[:at]]
-        table = Table(file_name, columns, numbers, above, cover.head(), self.numbers[at])
-        repeated = (cells == np.array(self.rows[at], dtype=object)).all(axis=1)
-        is_total = np.zeros(len(cells), dtype=bool)
-        if headers[:10] != EXPORT_COLUMNS[:10]:  # in our own export, Total is somebody's name
-            is_total[-_FOOT_ROWS:] = [_is_total(row) for row in cells[-_FOOT_ROWS:]]
-        return table.without(is_total, SUMS_UP).without(repeated[~is_total], HEADER_AGAIN)
+        if (
+            header_row is None
+            and at + 1 < len(head)
+            and (parts := _with_parts(headers, head[at + 1]))
+        ):
+            headers, at = parts, at + 1
+        headers = self._lined_up(headers[: len(self.rows[at])], at)
+        cells, numbers = self._body(at, len(headers))
+        alike = np.flatnonzero(cells[:, len(self.rows[at]) - 1] == self.rows[at][-1])
+        return Table(
+            file_name,
+            [Column(n, header, cells[:, n], numbers) for n, header in enumerate(headers)],
+            numbers,
+            above=dict(zip(self.numbers, head[:at], strict=False)),
+            cover=cover.head(),
+            header_row=self.numbers[at],
+            repeats_of_header=[numbers[n] for n in alike if tuple(cells[n]) == self.rows[at]],
+            has_long_cells=self.has_long_cells,
+        )
+
+    def _lined_up(self, headers: list[str], at: int) -> list[str]:
+        """R gives its row names no heading. Any other cell too many or too few is damage."""
+        rows = self.rows[at + 1 : at + HEAD_ROWS]
+        named = [n for n, header in enumerate(headers) if _names_a_column(header)]
+        extra = {len(row) - len(headers) for row in rows}
+        if extra == {1} and not named and any(row[-1].strip() for row in rows):
+            return ["", *headers]
+        if extra == {-1} and named and named[0] and all(_is_shifted(row, named[0]) for row in rows):
+            raise LogError(
+                f"Every row has one cell fewer than the header in row {self.numbers[at]}, so the "
+                "values are under the wrong headings. Delete the heading that has no column."
+            )
+        return headers
 
     def _body(self, header: int, width: int) -> tuple[np.ndarray, np.ndarray]:
         rows, numbers = self.rows[header + 1 :], self.numbers[header + 1 :]
@@ -76,13 +110,9 @@ class Sheet:
         return np.array(rows, dtype=object).reshape(len(rows), width), np.array(numbers, dtype=int)
 
 
-def _is_total(row: Sequence[str]) -> bool:
-    """Whether `row` is like "Total, , 14", which teachers add under any tool's export."""
-    label, *rest = filter(None, map(str.strip, row))
-    has_only_figures = not any(map(str.isalpha, "".join(rest)))
-    parts = set(words_in(label[:100])) - words.FILLER.keys()
-    says_total = parts <= words.SUMMARY.keys() and not parts.isdisjoint(words.TOTAL)
-    return says_total and has_only_figures and len(rest) < len(row) - 1
+def _is_shifted(row: Sequence[str], names: int) -> bool:
+    before, under = (any(map(str.isalpha, cell)) for cell in (*row, "")[names - 1 : names + 1])
+    return before and not under
 
 
 def _header_row(head: list[list[str]]) -> int:
@@ -132,6 +162,18 @@ def _is_lower_tier(upper: list[str], lower: list[str]) -> bool:
         and (counts_up or lettered)
         and not any(map(words.is_label, upper))
     )
+
+
+def _with_parts(upper: list[str], lower: list[str]) -> list[str]:
+    """Headers for "Q1" merged over "a" and "b". There are none if the rows are not like that."""
+    pairs = list(zip(upper, lower, strict=True))
+    is_merged = any(part and not whole for whole, part in pairs)
+    if lower[0] or not is_merged or not all(_PART.fullmatch(part) for part in lower):
+        return []
+    wholes = upper.copy()
+    for n in range(1, len(wholes)):
+        wholes[n] = wholes[n] or wholes[n - 1]
+    return [whole + part if part else own for whole, (own, part) in zip(wholes, pairs, strict=True)]
 
 
 def _completed(header: list[str], above: list[str]) -> list[str]:

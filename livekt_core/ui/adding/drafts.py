@@ -1,50 +1,94 @@
 """Files that have been uploaded and not yet saved, with the teacher's decisions about each."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from livekt_core.errors import LogError
-from livekt_core.importing import Choices, Imported, read_file
+from livekt_core.importing import Choices, Imported, remembering
 from livekt_core.importing.day_order import check_settled
 from livekt_core.importing.merging.names import copies_last
 from livekt_core.importing.merging.records import Corrections, Placement
-from livekt_core.importing.sources import read_sheets
+from livekt_core.importing.plan import WHICH_WAY, WHOLE_TABLE, Part
+from livekt_core.importing.reading import Trial, load, try_sheets
+from livekt_core.importing.roles import Role, Row
+from livekt_core.importing.sources.sheet import Sheet
 from livekt_core.store import ImportSummary, SavedClass, Store
 
-_FIRST_ROWS = 4
 
-
-@dataclass(eq=False)
 class Draft:
     """`reading` is what the file says under `choices`, or why it was refused."""
 
-    upload: UploadedFile
-    choices: Choices = field(default_factory=Choices)
-    corrections: Corrections = field(default_factory=Corrections)
-    reading: Imported | LogError = field(init=False)
+    reading: Imported | LogError
 
-    def __post_init__(self) -> None:
+    def __init__(self, upload: UploadedFile, remembered: Mapping[str, str]) -> None:
+        self.upload, self.choices, self.corrections = upload, Choices(), Corrections()
+        self.offers: Mapping[str, Any] = {}
+        self._loaded: dict[str | None, list[Sheet]] = {}
+        self._starts = 0
+        with suppress(LogError):
+            if kept := remembering.look_up(self._sheets_in(None), remembered):
+                sheets = self._sheets_in(kept.get("encoding"))
+                self.choices, self.offers = remembering.recall(kept, sheets, upload.name)
+        self.recalled = self.choices
+        self.was_refused = False
         self._read()
 
-    @cached_property
-    def first_rows(self) -> dict[str, list[list[str]]]:
-        """How each sheet begins."""
-        return {sheet.name: sheet.head()[:_FIRST_ROWS] for sheet in read_sheets(self.upload)}
+    @property
+    def sheets(self) -> list[Sheet]:
+        return self._loaded.get(self.choices.encoding, [])
+
+    @property
+    def encoding(self) -> str:
+        """The one that was detected, where it might be wrong."""
+        detected = self._loaded.get(None)
+        return detected[0].encoding if detected and detected[0].is_encoding_unsure else ""
 
     def key(self, control: str) -> str:
-        return f"{control}-{self.upload.file_id}"
+        return f"{control}-{self._starts}-{self.upload.file_id}"
 
     def choose(self, **choices: Any) -> None:
+        if choices.keys() & {"sheet", "turned"}:  # rows and columns are now others
+            choices |= {"roles": {}, "rows": {}}
+        if "encoding" in choices:  # and so are headers with accents
+            choices["roles"] = {
+                one: its for one, its in self.choices.roles.items() if one.isascii()
+            }
         self.choices = replace(self.choices, **choices)
         self._read()
 
+    def choose_one(self, name: str, which: Part, value: object) -> None:
+        """Change one entry of a choice that is a mapping. An empty `value` takes it out."""
+        earlier = getattr(self.choices, name)
+        entries = {**(earlier if isinstance(earlier, Mapping) else {}), which: value}
+        self.choose(**{name: {one: its for one, its in entries.items() if its}})
+
+    def choose_row(self, row: int, kind: Row) -> None:
+        if kind is Row.HEADINGS:
+            self.choose(rows={row: kind}, roles={})
+        else:
+            self.choose_one("rows", row, kind)
+
+    def accept(self, part: Part) -> None:
+        """Settle a doubt as the plan proposed."""
+        if not (plan := self.trial.plan):
+            return
+        if part == WHICH_WAY:
+            self.choose(turned=False)
+        elif isinstance(part, int):
+            self.choose_row(part, plan.rows.get(part, Row.PUPIL))
+        else:
+            column = plan.table.columns[0] if part == WHOLE_TABLE else plan.table.named(part)
+            role, _ = plan.uses.get(column.position, (Role.UNUSED, None))
+            self.choose_one("roles", plan.label(column), role)
+
     def start_again(self) -> None:
-        self.choices = Choices()
+        self.choices = self.recalled = Choices()
+        self._starts += 1
         self._read()
 
     def place(self, placement: Placement) -> None:
@@ -54,13 +98,26 @@ class Draft:
         students = {**self.corrections.students, key: student}
         self.corrections = replace(self.corrections, students=students)
 
+    def _sheets_in(self, encoding: str | None) -> list[Sheet]:
+        if encoding not in self._loaded:
+            self._loaded[encoding] = load(self.upload, Choices(encoding=encoding))
+        return self._loaded[encoding]
+
     def _read(self) -> None:
-        self.corrections = Corrections()
+        self.corrections, self.trial = Corrections(), Trial(LogError())
         try:
-            self.reading = read_file(self.upload, self.choices, self.upload.name)
-            check_settled(self.reading)
+            self.trial = try_sheets(
+                self._sheets_in(self.choices.encoding), self.upload.name, self.choices
+            )
+            self.reading, plan, sheet = self.trial
+            if isinstance(self.reading, Imported) and plan and sheet:
+                check_settled(self.reading)
+                as_detected = next(one for one in self._sheets_in(None) if one.name == sheet.name)
+                remembered = remembering.to_remember(plan, self.choices, as_detected)
+                self.reading = replace(self.reading, remembered=remembered)
         except LogError as refusal:
             self.reading = refusal
+        self.was_refused |= isinstance(self.reading, LogError)
 
 
 @dataclass
@@ -101,7 +158,7 @@ class Batch:
             draft.corrections = Corrections()
 
 
-def batch_of(uploads: Sequence[UploadedFile]) -> Batch:
+def batch_of(uploads: Sequence[UploadedFile], store: Store) -> Batch:
     """Each file is read once, however often the page runs."""
     if not uploads:
         st.session_state.pop("batch", None)
@@ -109,7 +166,10 @@ def batch_of(uploads: Sequence[UploadedFile]) -> Batch:
     batch: Batch = st.session_state.setdefault("batch", Batch())
     known = {draft.upload.file_id: draft for draft in batch.drafts}
     with st.spinner("Reading…"):
-        drafts = [known.get(upload.file_id) or Draft(upload) for upload in copies_last(uploads)]
+        drafts = [
+            known.get(upload.file_id) or Draft(upload, store.remembered())
+            for upload in copies_last(uploads)
+        ]
     if drafts[: len(known)] != batch.drafts:
         batch.drop_corrections(drafts)
     batch.drafts = drafts

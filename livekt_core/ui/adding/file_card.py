@@ -8,13 +8,13 @@ import pandas as pd
 import streamlit as st
 
 from livekt_core.errors import LogError
-from livekt_core.importing import Imported
+from livekt_core.importing import Choices, Imported
 from livekt_core.importing.merging.names import unused
 from livekt_core.importing.merging.records import ANY_SITTING, Placement
-from livekt_core.insights.wording import counted
+from livekt_core.insights.wording import counted, left_out_in_brief
 from livekt_core.store import FileOutcome
 from livekt_core.ui import session, text, widgets
-from livekt_core.ui.adding import choices
+from livekt_core.ui.adding import asking, editor
 from livekt_core.ui.adding.drafts import Draft
 
 _PREVIEW_STUDENTS, _PREVIEW_QUESTIONS, _PREVIEW_ATTEMPTS = 50, 30, 4
@@ -24,7 +24,19 @@ _MOST_MATCHES = 60
 def refused(draft: Draft, refusal: LogError) -> None:
     with st.container(border=True):
         st.markdown(f"**{text.markdown(draft.upload.name)}**")
-        choices.resolve(draft, refusal)
+        if session.hiding_names():
+            st.warning("This file needs a look, which may show names. Switch off Hide names first.")
+            return
+        asking.show_recalled(draft)
+        asking.ask(draft, refusal)
+        editor.edit(draft)
+        _offer_to_start_again(draft)
+
+
+def _offer_to_start_again(draft: Draft) -> None:
+    if draft.choices != Choices():
+        label, key = "Forget my choices for this file", draft.key("again")
+        st.button(label, key, on_click=draft.start_again, type="tertiary", icon=":material/undo:")
 
 
 def understood(draft: Draft, imported: Imported, outcome: FileOutcome, alone: bool) -> None:
@@ -36,12 +48,15 @@ def understood(draft: Draft, imported: Imported, outcome: FileOutcome, alone: bo
         counted(answers["question"].nunique(), "question"),
         counted(len(answers), "answer"),
     ]
+    if (answers["response"] != "").any():
+        facts[-1] += ", with what pupils chose or typed"
+    notes = [*imported.guesses, left_out_in_brief(left_out)]
     newcomers = sum(student is None for student in outcome.matches.values())
     views = {
         "preview": "Preview",
         "left out": f"Left out ({len(left_out):,})",
         "students": f"Who is who ({newcomers:,} new)",
-        "misread": "Misread?",
+        "plan": "How it is read",
     }
     if left_out.empty:
         del views["left out"]
@@ -50,6 +65,10 @@ def understood(draft: Draft, imported: Imported, outcome: FileOutcome, alone: bo
 
     with st.container(border=True, gap="xsmall"):
         st.markdown(f"**{text.markdown(imported.file_name)}** · {text.markdown(' · '.join(facts))}")
+        if not session.hiding_names():
+            asking.show_recalled(draft)
+        if any(notes) and not session.hiding_names():
+            st.caption(text.markdown(" ".join(filter(None, notes))))
         if outcome.file.may_repeat:
             st.warning(
                 "This file has the name of earlier results and much the same marks. Before you "
@@ -65,7 +84,7 @@ def understood(draft: Draft, imported: Imported, outcome: FileOutcome, alone: bo
         view = st.segmented_control(
             "Details",
             views,
-            default="preview" if alone else None,
+            default="plan" if draft.was_refused else "preview" if alone else None,
             format_func=views.__getitem__,
             key=draft.key("view"),
             label_visibility="collapsed",
@@ -78,8 +97,9 @@ def understood(draft: Draft, imported: Imported, outcome: FileOutcome, alone: bo
             _left_out(left_out)
         elif view == "students":
             _who_is_who(draft, outcome)
-        elif view == "misread":
-            choices.reconsider(draft, imported)
+        elif view == "plan":
+            editor.edit(draft)
+            _offer_to_start_again(draft)
 
 
 def _effect(outcome: FileOutcome, newcomers: int) -> str:
@@ -173,11 +193,14 @@ def _preview(imported: Imported) -> None:
 
 
 def _left_out(left_out: pd.DataFrame) -> None:
-    table = left_out[["row", "reason"]].set_axis(["Row", "Why it is not an answer"], axis=1)
+    places = left_out[["row", "column"]].astype("Int64").replace(0, pd.NA)
+    table = places.assign(why=left_out["reason"]).set_axis(["Row", "Column", "Why"], axis=1)
+    narrow = st.column_config.NumberColumn(width=70, format="%d")
     st.dataframe(
         table,
         hide_index=True,
-        column_config={"Row": st.column_config.NumberColumn(width=60, pinned=True, format="%d")},
+        column_config={"Row": narrow, "Column": narrow},
+        placeholder="all",
         alt="What was left out, and why",
     )
 
@@ -187,7 +210,10 @@ def _who_is_who(draft: Draft, outcome: FileOutcome) -> None:
     options: dict[str | None, str] = {None: "New to the class"}
     namesakes = Counter(outcome.classmates.values())
     for student, name in sorted(outcome.classmates.items(), key=lambda pair: pair[1].casefold()):
-        options[student] = name if namesakes[name] == 1 else f"{name} ({student})"
+        options[student] = (
+            name if namesakes[name] == 1 else student if name in student else f"{name} ({student})"
+        )
+    in_file = Counter(person.name for person in outcome.file.people)
     people = sorted(outcome.file.people, key=lambda one: outcome.matches[one.key] is not None)
     if len(people) > _MOST_MATCHES:
         search = st.text_input("Find a pupil", key=draft.key("find"), type="search").casefold()
@@ -195,7 +221,9 @@ def _who_is_who(draft: Draft, outcome: FileOutcome) -> None:
     with st.grid(4):
         for person in people[:_MOST_MATCHES]:
             widgets.choose(
-                text.markdown(person.name or person.key),
+                text.markdown(
+                    person.name if in_file[person.name] == 1 and person.name else person.key
+                ),
                 options,
                 outcome.matches[person.key],
                 partial(draft.identify, person.key),

@@ -1,5 +1,7 @@
 """A class's name and pass mark, and creating, exporting and deleting one."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from livekt_core.importing import export_csv
@@ -64,7 +66,8 @@ def _under_aliases(log: Log) -> Log:
     aliases = session.names(log)
     answers = without_names(log, [log]).answers
     answers = answers.assign(student=answers["student"].map(aliases))
-    return Log(answers, log.roster.loc[aliases.index, ["section"]].set_axis(aliases), log.pass_mark)
+    enrolled = log.roster.loc[aliases.index, ["section"]].set_axis(aliases)
+    return replace(log, answers=answers, enrolled=enrolled)
 
 
 @st.dialog("New class")

@@ -2,17 +2,14 @@
 
 import math
 import re
-from functools import partial
-
-import numpy as np
 
 from livekt_core.importing import words
 from livekt_core.importing.cells import quoted
 from livekt_core.importing.choices import Choices
-from livekt_core.importing.imported import Imported
-from livekt_core.importing.layouts import long_table
+from livekt_core.importing.detect.long_table import claim
 from livekt_core.importing.marks import ask_which_is_right, is_no_answer
-from livekt_core.importing.table import Column, Table
+from livekt_core.importing.plan import Plan
+from livekt_core.importing.table import Column
 
 _ACCEPTED = words.ranked("accepted ac ok correct")
 _REJECTED = words.ranked("""
@@ -39,13 +36,17 @@ _WORDINGS = {
 _DETAIL = re.compile(r" on (pre)?test \d+| ?\(.*", re.IGNORECASE)
 
 
-def read(table: Table, choices: Choices) -> Imported | None:
-    chosen = choices.columns.get("correct")
-    candidates = [table.named(chosen)] if chosen else table.columns
-    verdicts = next(filter(_holds_verdicts, candidates), None)
-    if verdicts is None or not (found := long_table.find_columns(table, choices, verdicts)):
+def judge(plan: Plan, choices: Choices) -> str | None:
+    candidates = list(map(plan.body.named, choices.headers("correct"))) or plan.free
+    column = next(filter(_holds_verdicts, candidates), None)
+    if not column or not (question := claim(plan, choices, column)):
         return None
-    return long_table.read_columns("Online judge", table, found, choices, partial(_scores, choices))
+    scores = {text: _score(text, choices) for text in column.values}
+    question.legend = {text: score for text, score in scores.items() if score is not None}
+    if unknown := [text for text, score in scores.items() if score is None]:
+        cause = f"The verdict {quoted(unknown[:1])}, in {column.place_of(unknown[0])}, is unknown"
+        plan.doubts[plan.label(column)] = ask_which_is_right(cause, column.values)
+    return "Online judge"
 
 
 def _verdict(text: str) -> str:
@@ -64,16 +65,11 @@ def _holds_verdicts(column: Column) -> bool:
     return telling and 2 * sum(_usual_wording(one) in _KNOWN for one in verdicts) > len(verdicts)
 
 
-def _scores(choices: Choices, column: Column) -> np.ndarray:
-    def score(text: str) -> float:
-        verdict = _usual_wording(_verdict(text))
-        if verdict in _UNJUDGED or is_no_answer(text):
-            return math.nan
-        if choices.right:
-            return _verdict(text) in map(_verdict, choices.right)
-        if verdict in _ACCEPTED or verdict in _REJECTED or verdict in _ALSO_WRONG:
-            return verdict in _ACCEPTED
-        cause = f"Row {column.first_row_with(text)} has the unknown verdict {quoted([text])}"
-        raise ask_which_is_right(cause, column.values)
-
-    return column.map(score)
+def _score(text: str, choices: Choices) -> float | None:
+    verdict = _usual_wording(_verdict(text))
+    if verdict in _UNJUDGED or is_no_answer(text):
+        return math.nan
+    if choices.right:
+        return _verdict(text) in map(_verdict, choices.right)
+    is_known = verdict in _ACCEPTED or verdict in _REJECTED or verdict in _ALSO_WRONG
+    return verdict in _ACCEPTED if is_known else None
