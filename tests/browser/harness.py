@@ -136,6 +136,21 @@ class Dashboard:
         box.fill(option)
         self.do(self.page.get_by_role("option", name=option, exact=True).click)
 
+    def type_in_table(self, table, text, **position):
+        """A table is a canvas, which ignores clicks and keys until it has caught up."""
+        editor = self.page.locator("#portal textarea")
+        expect(table.locator("canvas td").first).to_be_attached()
+        for _ in range(PATIENCE_MS // 1000):
+            table.hover(position=position)
+            table.click(position=position, delay=100)
+            self.page.wait_for_timeout(1000)
+            if editor.count():  # a click on the chosen cell opens it
+                break
+        editor.fill(text)
+        editor.press("Enter")
+        expect(table.locator("canvas td", has_text=text)).to_be_attached()
+        self.page.wait_for_timeout(500)  # the form hears of an edit a moment later
+
     def hide_names(self):
         self.do(self.sidebar.get_by_text("Hide names").click)
 

@@ -38,9 +38,7 @@ def test_a_class_is_saved_edited_and_still_there_after_a_reload(serve, visit):
 
     tab.open("Manage class")
     shows_literally(tab, CLASS, f"No answers yet: {NAMES[2]}")
-    tab.main.get_by_test_id("stDataFrame").first.click(position={"x": 60, "y": 50})
-    tab.page.keyboard.press("Enter")
-    tab.page.locator("#portal textarea").fill("Al Brandt")
+    tab.type_in_table(tab.main.get_by_test_id("stDataFrame").first, "Al Brandt", x=60, y=50)
     tab.main.get_by_role("button", name="Save changes").first.click()
     expect(tab.page.get_by_text("Saved changes to 1 pupil")).to_be_visible()
 

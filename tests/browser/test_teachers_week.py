@@ -84,7 +84,7 @@ def test_a_teachers_week(serve, visit):
     tab.choose("Question", questions.iloc[-1])
     expect(tab.main.get_by_role("combobox", name="Pupil")).to_have_value(name)
     expect(tab.main.locator(".lead")).to_contain_text(f"classmates most like {name}")
-    expect(tab.main.get_by_text("With that answer hidden")).to_contain_text("%")
+    expect(tab.main.get_by_text("Without seeing it, the model gave")).to_contain_text("%")
     nearest = tab.main.locator("tr.neighbour").first
     expect(nearest).to_contain_text(re.compile(r"\d+%.*(instead of|still) \d+%", re.S))
     leaver = nearest.locator("th").inner_text()
