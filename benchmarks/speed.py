@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -14,6 +15,8 @@ from playwright.sync_api import expect, sync_playwright
 
 import livekt_core as lk
 from benchmarks.timing import QUERY, lesson, median_seconds
+from livekt_core.importing import read_file
+from livekt_core.store import Store
 from tests.browser.harness import Dashboard, Server, launch_chromium
 
 
@@ -47,6 +50,22 @@ def scale() -> None:
     print(f"{time.perf_counter() - start:.1f} s, {peak / 1e9:.2f} GB")
 
 
+def saved_class() -> None:
+    """Opening 400 pupils' 40 weekly quizzes, saved once and as a log re-exported every week."""
+    table = lesson(400, 400)
+    table["time"] = pd.date_range("2025-09-01 09:00:01", periods=len(table), freq="min")
+    with tempfile.TemporaryDirectory() as folder:
+        store = Store(Path(folder))
+        once, _ = store.add_as_class("Once", [read_file(table)])
+        weekly = store.create_class("Weekly")
+        for week in range(1, 41):
+            export = read_file(table[: week * len(table) // 40])
+            adding = median_seconds(partial(store.add, weekly.id, [export]), runs=1, warm=False)
+        for saved in (once, weekly):
+            print(f"{saved.name}: {median_seconds(partial(store.load, saved.id)):.3f} s")
+        print(f"Adding the last export: {adding:.2f} s")
+
+
 def start_up() -> None:
     """From `livekt` to a sample's forecast on screen, in a browser that is already open."""
 
@@ -66,7 +85,7 @@ def start_up() -> None:
 
 
 def main() -> None:
-    benchmarks = {job.__name__: job for job in (forecast, scale, start_up)}
+    benchmarks = {job.__name__: job for job in (forecast, scale, saved_class, start_up)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help=f"any of: {', '.join(benchmarks)}")
     for name in parser.parse_args().names or benchmarks:

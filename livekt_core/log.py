@@ -10,6 +10,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from livekt_core.text import one_spelling
+
 SKILL_SEPARATOR = "~~"
 MAX_ANSWERS = 2_000_000
 DEFAULT_PASS_MARK = 0.7
@@ -23,6 +25,17 @@ _MINUS_SIGNS = str.maketrans("−–—", "---")
 def split_skills(skill: str) -> list[str]:
     """The distinct skills in one `skill` cell; none where it is empty."""
     return list(dict.fromkeys(filter(None, map(str.strip, skill.split(SKILL_SEPARATOR)))))
+
+
+def skills_spelt_alike(cells: list[str]) -> list[str]:
+    """`cells`, with the first spelling of each skill in them."""
+    if SKILL_SEPARATOR not in "".join(cells):
+        return one_spelling(cells)
+    parts = list(map(split_skills, cells))
+    spellings = iter(one_spelling([skill for skills in parts for skill in skills]))
+    return [
+        SKILL_SEPARATOR.join(dict.fromkeys(next(spellings) for _ in skills)) for skills in parts
+    ]
 
 
 def is_mistake(answers: pd.DataFrame) -> NDArray[np.bool_]:
@@ -66,12 +79,16 @@ class Log:
 
     `enrolled` and `described` hold whatever else is known about students and questions, by id.
     Read them through `roster` and `questions`.
+
+    The id of a quiz's question holds the quiz's title, so it can change. In a saved class,
+    `identities` gives each a code that does not, and that other classes which sat it share.
     """
 
     answers: pd.DataFrame
     enrolled: pd.DataFrame | None = field(default=None, repr=False)
     pass_mark: float = DEFAULT_PASS_MARK
     described: Mapping[str, QuestionDetails] = field(default_factory=dict, repr=False)
+    identities: Mapping[str, str] = field(default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:
         if missing := [name for name in ("response", "quiz") if name not in self.answers]:

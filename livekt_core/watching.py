@@ -9,10 +9,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from livekt_core.errors import LogError
+from livekt_core.gradebook.titles import copies_last
 from livekt_core.importing import Imported, read_file
+from livekt_core.importing.combining import merge
 from livekt_core.importing.limits import MAX_FILE_BYTES
-from livekt_core.importing.merging import merge
-from livekt_core.importing.merging.names import copies_last
 from livekt_core.log import Log
 
 WATCH_VARIABLE = "LIVEKT_WATCH"

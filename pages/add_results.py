@@ -5,27 +5,27 @@ import streamlit as st
 from livekt_core.errors import LogError
 from livekt_core.importing import template_csv
 from livekt_core.ui import session, text, widgets
-from livekt_core.ui.adding import drafts, file_card, saving
+from livekt_core.ui.adding import file_card, saving
+from livekt_core.ui.adding.batch import batch_of
 from livekt_core.ui.managing import history
 
 st.title("Add results")
 uploads = st.file_uploader(
     "Drop in one file or several, just as they were exported", accept_multiple_files=True
 )
-batch = drafts.batch_of(uploads, session.store())
+batch = batch_of(uploads, session.store())
 readable = batch.readable
-outcomes = saving.controls(batch).files if readable else []
-
 for draft in batch.drafts:
     if isinstance(draft.reading, LogError):
         file_card.refused(draft, draft.reading)
-for (imported, draft), outcome in zip(readable.items(), outcomes, strict=True):
-    file_card.understood(draft, imported, outcome, alone=len(uploads) == 1)
+if readable:
+    saving.show(batch)
 
 if not readable:
     st.markdown(
         "LiveKT reads results from Moodle, Canvas, Google Forms, Microsoft Forms, Kahoot, "
-        "Gradescope and others, or your own spreadsheet with a row for each pupil. You see what "
+        "Gradescope and others, or your own spreadsheet with a row for each pupil. A class list "
+        "gives names to pupils who are known only by e-mail. You see what "
         "was read before anything is saved, and it stays on this computer."
     )
     template = template_csv().encode("utf-8-sig")

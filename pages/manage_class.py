@@ -3,12 +3,10 @@
 import streamlit as st
 
 from livekt_core.ui import links, markup, session
-from livekt_core.ui.managing import history, settings, skills, students
+from livekt_core.ui.managing import history, quizzes, settings, skills, students
 
 open_id = session.saved_class_id()
-saved = (
-    next((one for one in session.store().classes() if one.id == open_id), None) if open_id else None
-)
+saved = next((one for one in session.saved_classes() if one.id == open_id), None)
 with st.container(horizontal=True, vertical_alignment="center"):
     markup.show("common.heading", "Manage class", saved.name if saved else "", False)
     if st.button("New class", icon=":material/add:"):
@@ -23,16 +21,19 @@ if log.roster.empty:
     links.link("add_results")
     settings_tab = st.container()
 else:
-    titles = ["Pupils", "Nicknames", "Skills", "Imports", "Settings and export"]
-    students_tab, merging_tab, skills_tab, history_tab, settings_tab = st.tabs(titles, key="manage")
+    titles = ["Pupils", "Nicknames", "Skills", "Quizzes", "Imports", "Settings and export"]
+    tabs = st.tabs(titles, key="manage")
+    students_tab, merging_tab, skills_tab, quizzes_tab, history_tab, settings_tab = tabs
     with students_tab:
         students.roster(saved.id, log)
     with merging_tab:
         students.merging(saved.id, log)
     with skills_tab:
         skills.tagging(saved.id, log)
+    with quizzes_tab:
+        quizzes.naming_and_sharing(saved.id)
+        quizzes.joining(saved.id, log)
     with history_tab:
-        history.renaming(saved.id)
         history.show(saved.id, session.store().imports(saved.id))
 with settings_tab:
     settings.name_and_pass_mark(saved, log)

@@ -1,6 +1,7 @@
 """The arguments of every command that reads files: the files, and a flag for each choice."""
 
 import argparse
+import shlex
 import sys
 from dataclasses import fields
 from itertools import islice
@@ -9,7 +10,7 @@ from pathlib import Path
 from livekt_core.errors import LogError
 from livekt_core.importing import ChoiceNeededError, Choices, Imported, read_files
 from livekt_core.importing.choices import BLANKS, NAMESAKES, ROLES
-from livekt_core.importing.merging import merge
+from livekt_core.importing.combining import merge
 from livekt_core.importing.roles import Row
 from livekt_core.insights import wording
 from livekt_core.log import Log
@@ -26,7 +27,8 @@ _FLAGS = {
     "day_first": "--day-first or --month-first",
     "full_marks": "--full-marks N, or --full-marks N,N,N for each question",
     "sheet": "--sheet NAME",
-    "regraded": "--regraded or --keep-both",
+    "regraded": "--regraded or --keep-both, or --newer FILE for each newer export",
+    "pupils": "--pupil {}={}, or --pupil {}= for someone new",
 }
 
 
@@ -100,6 +102,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--quiz", metavar="TITLE", help="the title of the quiz, in place of each file's name")
     add("--regraded", action="store_true", default=None, help="a look-alike file is a newer export")
     add("--keep-both", dest="regraded", action="store_false", help="it holds new results")
+    add("--newer", action="append", metavar="FILE", help="one that is a newer export (repeatable)")
+    add(
+        "--pupil",
+        action="append",
+        default=[],
+        type=lambda text: text.partition("=")[::2],
+        metavar="THEIR_ID=ID",
+        help="who someone in a later file is; with no ID, someone new (repeatable)",
+    )
 
 
 def read(arguments: argparse.Namespace) -> Log:
@@ -114,9 +125,15 @@ def read(arguments: argparse.Namespace) -> Log:
         choices["columns"].setdefault(role, []).extend(filter(None, [header]))
     try:
         files = read_files(arguments.files, Choices(**choices))
-        log = merge(files, arguments.pass_mark, arguments.regraded)
+        newer = [Path(one).name for one in arguments.newer or ()]
+        pupils = {key: student or None for key, student in arguments.pupil}
+        log = merge(files, arguments.pass_mark, newer or arguments.regraded, pupils)
     except ChoiceNeededError as refusal:
-        raise LogError(f"{refusal} Use {_FLAGS[refusal.choice]}.") from refusal
+        flags = _FLAGS[refusal.choice]
+        if refusal.choice == "pupils":
+            key, student, *_ = map(shlex.quote, refusal.options)
+            flags = flags.format(key, student, key)
+        raise LogError(f"{refusal} Use {flags}.") from refusal
     notes = [note for file in files for note in _notes(file)]
     if rule := wording.pass_rule(log):
         notes.append(f"{rule}. Use --pass-mark to change that.")

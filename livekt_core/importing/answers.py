@@ -14,8 +14,6 @@ from livekt_core.importing.roles import Role
 from livekt_core.importing.table import Column, combinations, joined, repeats
 from livekt_core.log import DEFAULT_PASS_MARK, SKILL_SEPARATOR, QuestionDetails, passes
 
-_NOTHING = ("-", "<Unanswered>")
-
 
 @dataclass(frozen=True)
 class Answers:
@@ -36,7 +34,7 @@ def read_answers(plan: Plan, question: Question, occasions: Sequence[np.ndarray]
     ids = question_ids(plan, question)
     response = _texts(plan, Role.RESPONSE, question)
     if tick := plan.column(Role.TICK, question):
-        response = response.blanked(tick.test(plan.unticked.__eq__))
+        response = response.blanked(tick.test(lambda text: text == plan.unticked))
     key = _texts(plan, Role.KEY, question, question.key)
     key = ids.map(lambda label: plan.keys.get(label, "")).or_else(key) if plan.keys else key
     maximum = maxima(plan, question, ids)
@@ -73,7 +71,14 @@ def question_ids(plan: Plan, question: Question) -> Labels:
         ids = Labels(column.codes, column.values) if is_exact else Labels.of(column)
         ids = ids.map(lambda text: plan.renamed.get(text, text)) if plan.renamed else ids
     if plan.draws_questions:
-        return _by_wording(ids, _texts(plan, Role.WORDING, question))
+        ids = _by_wording(ids, _texts(plan, Role.WORDING, question))
+        wording, place = (plan.column(role, question) for role in (Role.WORDING, Role.PART))
+        if not (wording and place):
+            return ids
+        places = Labels(
+            place.codes, [f"({text.split()[-1]})" if text else "" for text in place.values]
+        )
+        return ids.joined(places.blanked(~wording.test(plan.asked_twice.__contains__)), " ")
     if not (named or question.label):
         return _skills(plan)
     quiz, part = plan.column(Role.QUIZ), plan.column(Role.PART)
@@ -109,7 +114,7 @@ def _texts(plan: Plan, role: Role, question: Question | None, otherwise: str = "
         return usual
     texts = Labels(column.codes, column.values)
     if not plan.is_exact:
-        texts = texts.map(lambda text: "" if text in _NOTHING else text)
+        texts = texts.map(lambda text: "" if text in plan.nothing else text)
     return (texts.map(without_markup) if plan.has_markup else texts).or_else(usual)
 
 

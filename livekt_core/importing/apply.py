@@ -8,20 +8,21 @@ import pandas as pd
 from livekt_core.errors import LogError
 from livekt_core.importing import limits
 from livekt_core.importing.answers import Answers, read_answers
-from livekt_core.importing.imported import Imported
+from livekt_core.importing.cells import number
 from livekt_core.importing.labels import Labels
 from livekt_core.importing.ledger import Ledger
 from livekt_core.importing.ordering import as_moments, chronological, read_clock
 from livekt_core.importing.plan import Fold, Plan
 from livekt_core.importing.roles import Role
 from livekt_core.importing.students import identify
-from livekt_core.importing.table import repeats
-from livekt_core.log import MAX_ANSWERS
+from livekt_core.importing.table import combinations, repeats
+from livekt_core.log import MAX_ANSWERS, passes
+from livekt_core.records import Imported
 
 
 def apply(plan: Plan) -> Imported:
     student, students = identify(plan)
-    times, sequence = read_clock(plan)
+    (times, utc), sequence = read_clock(plan)
     occasions = _occasions(plan, student, times, sequence)
     parts = [read_answers(plan, question, occasions) for question in plan.questions]
     ledger = _ledger(plan, student, parts)
@@ -51,6 +52,10 @@ def apply(plan: Plan) -> Imported:
         "response": stacked("response").take(order),
         "quiz": stacked("quiz").take(order),
     }
+    if not np.isnat(utc).all():
+        columns["utc"] = utc[rows[order]]
+    if (attempts := _attempt_ids(plan)) is not None:
+        columns["attempt"] = attempts[rows[order]]
     return Imported(
         plan.table.file_name,
         plan.layout,
@@ -59,8 +64,11 @@ def apply(plan: Plan) -> Imported:
         ledger.table(),
         quiz=None if plan.columns(Role.QUIZ) and not plan.is_long else plan.quiz,
         questions={id_: facts for part in parts for id_, facts in part.details.items()},
+        tool_ids={one.label: one.tool_id for one in plan.questions if one.tool_id},
+        is_export=plan.is_exact,
+        identities=_identities(plan, parts[0]),
         guesses=tuple(dict.fromkeys(plan.guesses.values())),
-        pass_mark=parts[0].pass_mark,
+        pass_mark=_stated_pass_mark(plan, parts[0]) or parts[0].pass_mark,
     )
 
 
@@ -69,6 +77,36 @@ def no_graded_answers() -> LogError:
         "The file has no graded answers: every attempt is blank, still in progress or waiting "
         "to be marked. Export it again once some have been finished and marked."
     )
+
+
+def _attempt_ids(plan: Plan) -> np.ndarray | None:
+    """With a pupil and a question, each names one attempt in every export. 0 is unknown."""
+    if plan.has_one_mark_each:
+        return np.ones(len(plan.body), dtype="i8")
+    if not (plan.attempt_ids and (column := plan.column(plan.attempt_ids))):
+        return None
+    return np.nan_to_num(column.map(number)).clip(0, 2**53).astype("i8")
+
+
+def _identities(plan: Plan, answers: Answers) -> dict[str, str] | None:
+    if not (column := plan.column(Role.IDENTITY)):
+        return None
+    rows = combinations(answers.question.codes)[1]
+    return {
+        one: its
+        for one, its in zip(answers.question.at(rows), column.texts_at(rows), strict=True)
+        if its
+    }
+
+
+def _stated_pass_mark(plan: Plan, answers: Answers) -> float | None:
+    """It holds unless someone has edited the outcomes beside it."""
+    column, outcomes = plan.column(Role.PASS_MARK), plan.column(Role.OUTCOME, plan.questions[0])
+    if not (column and outcomes and len(column.sample) == 1):
+        return None
+    stated, known = number(column.sample[0]), ~np.isnan(answers.score)
+    fits = (passes(answers.score, stated) == (outcomes.map(number) == 1))[known].all()
+    return stated if fits and 0 < stated <= 1 else None
 
 
 def _occasions(
@@ -98,13 +136,13 @@ def _ledger(plan: Plan, student: Labels, parts: Sequence[Answers]) -> Ledger:
         return ledger
     is_graded &= np.column_stack([~part.question.missing for part in parts]) & ledger.kept
     ledger.drop_rows(is_graded.sum(axis=1) == 0, "No graded answer")
-    for number, question in enumerate(plan.questions):
+    for place, question in enumerate(plan.questions):
         name = question.label or plan.label(plan.answering(question)[0])
-        if is_graded[:, number].any():
-            ledger.drop_cells(number, ~is_graded[:, number], f"{name}: no mark")
+        if is_graded[:, place].any():
+            ledger.drop_cells(place, ~is_graded[:, place], f"{name}: no mark")
         else:
             cause = "no marks, and no key" if plan.is_keyed(question) else "no marks, or worth 0"
-            ledger.drop_question(number, f"{name}: {cause}")
+            ledger.drop_question(place, f"{name}: {cause}")
     return ledger
 
 

@@ -6,6 +6,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from livekt_core.text import half_width, plain_words
+
 # Moodle writes '-0.5, so that no spreadsheet takes it for a formula.
 NUMBER = r"(?:'?-|[+−])?(?:\d{1,20}(?:[.,]\d{0,30})?|[.,]\d{1,30})(?:[eE][-+]\d{1,2})?"
 
@@ -14,9 +16,8 @@ _FRACTION = re.compile(rf"({NUMBER}) ?(?:/|⁄|out of|of|von|de|sur|su|van) ?({N
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]"
 )
-_HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
-_WORD = re.compile(r"[^\W_]+")
 _TAG = re.compile(r"</?(?:[a-z]{1,10}|h\d)(?: [a-z-]+=[^<>]{0,500})? ?/?>")
+_PICTURE = re.compile(r'<img [^<>]{0,500}?src="(?:[^"<>]{0,500}/)?([^"<>/]{1,60})"[^<>]{0,500}>')
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
@@ -36,25 +37,15 @@ def tidy_all(texts: list[str]) -> list[str]:
 
 
 def without_markup(text: str) -> str:
-    return tidy(html.unescape(_TAG.sub(" ", text)))
-
-
-def half_width(text: str) -> str:
-    """`text` with the full-width letters, digits and brackets of East Asian keyboards as ASCII."""
-    return text.translate(_HALF_WIDTH)
-
-
-def plain(text: str) -> str:
-    """`text` without case, accents, full-width forms or the selectors that colour an emoji."""
-    if text.isascii():
-        return text.lower()
-    letters = unicodedata.normalize("NFKD", text.replace("’", "'")).casefold()
-    return "".join(letter for letter in letters if unicodedata.category(letter) != "Mn")
+    """A picture leaves its file's name. Text that is nothing but a tag is about that tag."""
+    marked = _PICTURE.sub(r" [\1] ", text).replace("<sup>", "^")
+    is_only_a_tag = _TAG.fullmatch(marked.strip()) and marked.strip()[1:3] not in ("br", "p>")
+    return tidy(html.unescape(marked if is_only_a_tag else _TAG.sub(" ", marked)))
 
 
 def words_in(text: str) -> list[str]:
     """The plain words of a header, however they are joined: "user_id", "userId", "User ID"."""
-    return _WORD.findall(plain(_CAMEL_HUMP.sub(" ", text)))
+    return plain_words(_CAMEL_HUMP.sub(" ", text))
 
 
 def number(text: str) -> float:

@@ -1,31 +1,18 @@
-"""What a teacher may have to decide about a file, and the refusal that asks for it."""
+"""What a teacher may have to decide about a file."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeVar
 
 import numpy as np
 
-from livekt_core.errors import LogError
+from livekt_core.errors import ChoiceName, ChoiceNeededError, LogError
 from livekt_core.importing.roles import Role, Row
 
 ROLES = ("student", *(role.value for role in Role))
 BLANKS, NAMESAKES = ("wrong", "skipped"), ("retakes", "pupils")
 
-ChoiceName = Literal[
-    "columns",
-    "roles",
-    "rows",
-    "right",
-    "blanks",
-    "key",
-    "day_first",
-    "full_marks",
-    "namesakes",
-    "sheet",
-    "regraded",
-]
 _T = TypeVar("_T")
 
 
@@ -99,33 +86,6 @@ class Choices:
         if isinstance(marks, Mapping | Sequence):
             return _for_each(marks, labels, "full_marks", math.nan)
         return [marks] * len(labels)
-
-
-class ChoiceNeededError(LogError):
-    """A refusal that one of the `Choices` resolves.
-
-    `choice` names the field to set, and `options` holds what is needed to ask for it:
-
-    - `columns`: the file's headers (answer with `columns`, and `questions` for a grid)
-    - `roles`, `rows`: the header or the number in doubt
-    - `right`: the values found. Those among them that are `strays` may instead be `no_answer`.
-    - `blanks`, `namesakes`: the two possible answers
-    - `key`, `full_marks`: the labels of the questions
-    - `day_first`: a few of the dates
-    - `sheet`: the names of the sheets
-    - `regraded`, an argument of `read_log`: the name of the later file
-    """
-
-    strays: tuple[str, ...] = ()
-
-    def __init__(
-        self, message: str, choice: ChoiceName, options: Iterable[str], remedy: str = ""
-    ) -> None:
-        """`remedy` is for those who cannot see the options."""
-        super().__init__(f"{message} {remedy}".strip())
-        self.cause = message
-        self.choice: ChoiceName = choice
-        self.options = tuple(options)
 
 
 def _for_each(

@@ -4,18 +4,14 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from functools import cache
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from livekt_core.errors import LogError
+from livekt_core.clock import TIME, on_local_clock
+from livekt_core.errors import ChoiceNeededError, LogError
 from livekt_core.importing.cells import quoted
-from livekt_core.importing.choices import ChoiceNeededError
 from livekt_core.importing.table import Column
-
-TIME = "M8[us]"
 
 _LONGEST_DATE = 70
 _YEAR = r"(?:19|20)\d\d"
@@ -73,22 +69,16 @@ def seconds_into_day(text: str) -> float:
     return 3600 * hour + 60 * int(clock[2]) + float(clock[3] or 0)
 
 
-def on_local_clock(times: pd.DatetimeIndex) -> np.ndarray:
-    """`times` without a zone. Those that had one are shown as this computer would."""
-    if times.tz is not None:
-        times = times.tz_convert(local_zone()).tz_localize(None)
-    return times.to_numpy().astype(TIME)
-
-
-@cache
-def local_zone() -> Any:
-    from tzlocal import get_localzone
-
-    return get_localzone()
+def on_both_clocks(times: pd.DatetimeIndex) -> np.ndarray:
+    """Two rows: `times` on this computer's clock, and in UTC if they have a zone or else NaT."""
+    if times.tz is None:
+        return np.stack([times.to_numpy().astype(TIME), np.full(len(times), "NaT", TIME)])
+    utc = times.tz_convert(None).to_numpy().astype(TIME)
+    return np.stack([on_local_clock(utc), utc])
 
 
 def parse_dates(texts: np.ndarray, column: Column, day_first: bool | None) -> np.ndarray:
-    """The times in `texts`, which are values of `column`, with one order of day and month."""
+    """Some values of `column` on both clocks, with one order of day and month."""
     rounded, seconds = zip(*map(_rounded, texts), strict=True)
     codes, days = pd.factorize(np.array(rounded, dtype=object))
     originals = texts[np.unique(codes, return_index=True)[1]]
@@ -98,7 +88,7 @@ def parse_dates(texts: np.ndarray, column: Column, day_first: bool | None) -> np
     later = np.round(np.multiply(seconds, 1e6)).astype("m8[us]")
     parsed = pd.to_datetime(moments, utc=True).as_unit("us")[codes] + later
     zoned = np.array([moment.tzinfo is not None for moment in moments])[codes]
-    return np.where(zoned, on_local_clock(parsed), parsed.tz_localize(None))
+    return np.where(zoned, on_both_clocks(parsed), on_both_clocks(parsed.tz_localize(None)))
 
 
 def shows_day_first(columns: Iterable[Column]) -> bool | None:

@@ -8,9 +8,9 @@ import pandas as pd
 
 from livekt_core.importing.apply import apply
 from livekt_core.importing.dates import UnclearDatesError, shows_day_first
-from livekt_core.importing.imported import Imported
 from livekt_core.importing.plan import Plan
 from livekt_core.importing.roles import Role
+from livekt_core.records import Imported
 
 
 def apply_either_way(plan: Plan) -> Imported:
@@ -35,7 +35,7 @@ def apply_either_way(plan: Plan) -> Imported:
 
 def likelier(readings: Sequence[pd.DataFrame], dates: Sequence[str]) -> int:
     """Which of two tables of answers to take. They may differ in nothing but their times."""
-    one, other = (answers.drop(columns="time") for answers in readings)
+    one, other = (answers.drop(columns=["time", "utc"], errors="ignore") for answers in readings)
     if not one.equals(other):
         raise UnclearDatesError(dates, ", and that changes the order of the answers")
     # Lessons are more often days apart than months.

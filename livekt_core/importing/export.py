@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from livekt_core.importing.times import written
+from livekt_core.clock import written
 from livekt_core.log import Log
 from livekt_core.spreadsheet import to_safe_csv
 
@@ -22,6 +22,8 @@ EXPORT_COLUMNS = [
     "wording",
     "full_marks",
     "key",
+    "question_id",
+    "pass_mark",
 ]
 
 
@@ -31,6 +33,8 @@ def export_csv(log: Log) -> str:
     answers = log.answers.assign(time=written(log.answers["time"]))
     answered = answers.merge(roster, on="student", how="left")
     answered = answered.join(log.questions.drop(columns="quiz"), on="question")
+    answered["question_id"] = answered["question"].map(dict(log.identities))
+    answered["pass_mark"] = log.pass_mark
     waiting = roster[~roster["student"].isin(log.answers["student"])]
     rows = pd.concat([answered, waiting]).reindex(columns=EXPORT_COLUMNS)
     return to_safe_csv(rows.astype({"correct": "Int8"}))

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from pandas.api.extensions import ExtensionArray
 
-from livekt_core.importing.cells import half_width
 from livekt_core.importing.table import Column, combinations
-from livekt_core.log import SKILL_SEPARATOR, split_skills
+from livekt_core.log import skills_spelt_alike
+from livekt_core.text import one_spelling
 
 TEXT = pd.StringDtype(na_value=np.nan)
 
@@ -40,12 +40,7 @@ class Labels:
     @classmethod
     def skills(cls, codes: np.ndarray, cells: list[str]) -> Self:
         """Like `of`, for cells that may each join several skills."""
-        if SKILL_SEPARATOR not in "".join(cells):
-            return cls(codes, one_spelling(cells))
-        parts = list(map(split_skills, cells))
-        spellings = iter(one_spelling([skill for skills in parts for skill in skills]))
-        respelt = [dict.fromkeys(next(spellings) for _ in skills) for skills in parts]
-        return cls(codes, list(map(SKILL_SEPARATOR.join, respelt)))
+        return cls(codes, skills_spelt_alike(cells))
 
     @property
     def missing(self) -> np.ndarray:
@@ -90,17 +85,3 @@ class Labels:
             cells[first[row]] = separator.join(filter(None, [cells[first[row]], cells[row]]))
         codes, texts = pd.factorize(cells)
         return Labels(codes, texts.tolist())
-
-
-def one_spelling(texts: list[str]) -> list[str]:
-    """`texts`, with the first spelling of those that differ in case, width or apostrophes."""
-    whole = "".join(texts)
-    if whole.isascii() and whole.lower() == whole:
-        return texts
-    spellings: dict[str, str] = {}
-    fold = str.lower if whole.isascii() else _folded
-    return [spellings.setdefault(fold(text), text) for text in texts]
-
-
-def _folded(text: str) -> str:
-    return half_width(text).casefold().replace("’", "'")

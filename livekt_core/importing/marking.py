@@ -6,15 +6,16 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from livekt_core.errors import LogError
+from livekt_core.errors import ChoiceNeededError, LogError
 from livekt_core.importing import marks
 from livekt_core.importing.answers import maxima, question_ids
 from livekt_core.importing.cells import NUMBER, is_number, number, quoted
-from livekt_core.importing.choices import BLANKS, ChoiceNeededError, Choices
+from livekt_core.importing.choices import BLANKS, Choices
 from livekt_core.importing.plan import WHOLE_TABLE, Plan, Question
-from livekt_core.importing.roles import Role, Row
+from livekt_core.importing.roles import NOTED_ROWS, Role, Row
 from livekt_core.importing.table import Column
 
+_OPTIONS = re.compile(r"[A-E](?:\W{0,3}[A-E])+")
 _MAXIMUM = re.compile(rf"[^\d#]*({NUMBER})[^\d!]*")
 _TRUE_OR_FALSE = ({"t", "f"}, {"v", "f"})
 _MOST_KINDS_OF_MARK = 8
@@ -46,7 +47,7 @@ def settle_marking(plan: Plan, choices: Choices) -> None:
 
 def read_odd_rows(plan: Plan) -> None:
     for row, kind in sorted(plan.rows.items()):
-        if kind not in (Row.SKILLS, Row.MAXIMA, Row.KEY) or plan.is_long:
+        if kind not in NOTED_ROWS or plan.is_long:
             continue
         cells, skill, start = plan.table.cells_in(row), "", None
         for question in plan.questions:
@@ -58,6 +59,8 @@ def read_odd_rows(plan: Plan) -> None:
                 skill, start = text or next(filter(None, reversed(passed)), skill), own[-1] + 1
                 question.skill = "" if marks.is_no_answer(skill) else skill
             elif kind is Row.KEY:
+                is_any = plan.takes_one_option and _OPTIONS.fullmatch(text)
+                text = " or ".join(filter(str.isalpha, text)) if is_any else text
                 question.key = text or question.key
             elif (points := _MAXIMUM.fullmatch(text)) and not question.maximum_is_guess:
                 question.maximum = number(points[1])
@@ -118,7 +121,7 @@ def _has_maximum(plan: Plan, question: Question) -> bool:
 def _check_key(plan: Plan, choices: Choices) -> None:
     keyed = [question for question in plan.questions if plan.is_keyed(question)]
     if keyed and not choices.key and not any(q.key or plan.columns(Role.KEY, q) for q in keyed):
-        if plan.is_typed:
+        if plan.is_typed or plan.takes_one_option:
             raise _ask_for_key(plan, plan.answering(keyed[0])[0].sample)
         if len(keyed) < len(plan.questions):
             return

@@ -6,10 +6,11 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from livekt_core.importing.cells import is_number, number, plain, quoted, stated_share, tidy
-from livekt_core.importing.choices import ChoiceNeededError
+from livekt_core.errors import ChoiceNeededError
+from livekt_core.importing.cells import is_number, number, quoted, stated_share, tidy
 from livekt_core.importing.table import Column
 from livekt_core.log import as_meant
+from livekt_core.text import plain
 
 
 def symbol(text: str) -> str:

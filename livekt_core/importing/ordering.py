@@ -15,12 +15,12 @@ from livekt_core.importing.times import is_dated, no_times, read_times
 
 
 def read_clock(plan: Plan) -> tuple[np.ndarray, np.ndarray | None]:
-    """Each row's earliest time, and any numbers that order the rows where their times do not."""
+    """Each row's earliest time on both clocks, and any numbers that order rows besides."""
     times, columns = no_times(len(plan.body)), plan.columns(Role.TIME)
     for column in filter(None, [*columns, plan.date]):
         if not is_clock(column):
             times = np.fmin(times, read_times(column, plan.day_first))
-    if (clock := plan.column(Role.CLOCK)) and not (times > times.astype("M8[D]")).any():
+    if (clock := plan.column(Role.CLOCK)) and not (times[0] > times[0].astype("M8[D]")).any():
         times += np.round(np.nan_to_num(clock.map(seconds_into_day)) * 1e6).astype("m8[us]")
     if order := plan.column(Role.ORDER):
         return times, order.map(number)

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from livekt_core.errors import ChoiceNeededError
 from livekt_core.importing.cells import Distinct, shortened
-from livekt_core.importing.choices import ChoiceNeededError
 from livekt_core.importing.roles import ANSWERING, Role, Row
 from livekt_core.importing.table import Column, Table
 
@@ -36,6 +36,7 @@ class Question:
     skill: str = ""
     maximum: float = math.nan
     key: str = ""
+    tool_id: str = ""  # the same in every export, however it is reworded
     maximum_is_guess: bool = False
     is_share: bool = False  # the marks run from 0 to 1, whatever the maximum
     legend: Mapping[str, float] | None = None
@@ -81,9 +82,15 @@ class Plan:
     has_markup: bool = False
     zero_when_skipped: bool = True
     draws_questions: bool = False  # one place in the paper may hold several questions
+    attempt_ids: Role | None = None  # the column that numbers attempts alike in every export
+    has_one_mark_each: bool = False  # a later export's mark replaces an earlier one's
     fold: Fold = Fold.NONE
     nobody: str = ""  # the id on a paper that has none
-    unticked: str = ""
+    nothing: frozenset[str] = frozenset("-")  # for a response, key or wording that is not there
+    unticked: str | None = None
+    takes_one_option: bool = False  # so a key of several means any of them
+    has_exact_names: bool = False
+    asked_twice: frozenset[str] = frozenset()  # wordings that only their `PART` tells apart
     renamed: Mapping[str, str] = field(default_factory=dict)  # `QUESTION` cells, in the order asked
     date: Column | None = None  # one cell from outside the table
 

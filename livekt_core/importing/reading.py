@@ -3,17 +3,17 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from hashlib import sha256
 from typing import NamedTuple
 
 import pandas as pd
 
-from livekt_core.errors import LogError
+from livekt_core.errors import ChoiceNeededError, LogError
 from livekt_core.importing import limits
 from livekt_core.importing.cells import quoted
-from livekt_core.importing.choices import ChoiceNeededError, Choices
+from livekt_core.importing.choices import Choices
 from livekt_core.importing.day_order import apply_either_way
 from livekt_core.importing.detect import propose
-from livekt_core.importing.imported import Imported
 from livekt_core.importing.plan import Plan
 from livekt_core.importing.roles import Row
 from livekt_core.importing.settling import settle
@@ -22,7 +22,10 @@ from livekt_core.importing.sources.delimited import Text
 from livekt_core.importing.sources.frame import frame_table
 from livekt_core.importing.sources.sheet import Sheet
 from livekt_core.importing.table import Table
+from livekt_core.importing.words import is_label
 from livekt_core.log import MAX_ANSWERS
+from livekt_core.records import Imported
+from livekt_core.text import fold
 
 _SAMPLE_CELLS, _SAMPLE_ROWS = 20_000, 50
 
@@ -48,32 +51,47 @@ def load(file: File, choices: Choices) -> list[Sheet]:
 def try_sheets(sheets: Sequence[Sheet], name: str, choices: Choices) -> Trial:
     """Read the one sheet that holds results. The others may be covers, notes or summaries."""
     names = [sheet.name for sheet in sheets]
-    if choices.sheet and any(names) and choices.sheet not in names:
-        message = f"The workbook has no sheet {quoted([choices.sheet])}. Choose {quoted(names)}."
+    chosen = {fold(one): one for one in names}.get(fold(choices.sheet)) if choices.sheet else None
+    if choices.sheet and any(names) and not chosen:
+        message = f"The workbook has no sheet {quoted([choices.sheet])}, only {quoted(names)}."
         return Trial(ChoiceNeededError(message, "sheet", names))
     header = next((row for row, kind in choices.rows.items() if kind == Row.HEADINGS), None)
     trials = {}
     for sheet in sorted(sheets, key=lambda sheet: -len(sheet.rows)):
-        if choices.sheet not in names or sheet.name == choices.sheet:
+        if chosen in (None, sheet.name):
             # Two sheets of one workbook are two quizzes.
-            suffix = f" ({sheet.name})" if choices.sheet == sheet.name and len(sheets) > 1 else ""
+            suffix = f" ({sheet.name})" if chosen and len(sheets) > 1 else ""
             trial = _try_table(partial(sheet.table, name, sheets[0], header), choices, suffix)
-            if (
-                isinstance(trial.outcome, Imported)
-                and sheet.is_encoding_unsure
-                and not choices.encoding
-            ):
-                guess = f"The text is taken for {sheet.encoding}. Check any accents."
-                trial = trial._replace(
-                    outcome=replace(trial.outcome, guesses=(*trial.outcome.guesses, guess))
-                )
+            if isinstance(trial.outcome, Imported):
+                trial = trial._replace(outcome=_with_origin(trial.outcome, sheet))
             trials[sheet.name] = trial._replace(sheet=sheet)
-    best = max(trials.values(), key=_promise)
-    contenders = [one for one in names if one in trials and _promise(trials[one]) == _promise(best)]
-    if _promise(best) and len(contenders) > 1:
-        message = f"The workbook has results on the sheets {quoted(contenders)}. Choose one."
-        return Trial(ChoiceNeededError(message, "sheet", contenders))
+    return _only_results([trials[one] for one in names if one in trials])
+
+
+def _only_results(trials: Sequence[Trial]) -> Trial:
+    """Ask if two sheets hold results, and otherwise name those that are not read."""
+    layouts = [trial.plan and trial.plan.layout for trial in trials]
+    if "Kahoot" in layouts:  # its own summaries come before its data
+        trials = trials[layouts.index("Kahoot") :]
+    contenders = [trial for trial in trials if _holds_results(trial)]
+    if len(contenders) > 1:
+        names = [trial.sheet.name for trial in contenders if trial.sheet]
+        message = f"The workbook has results on the sheets {quoted(names)}. Choose one."
+        return Trial(ChoiceNeededError(message, "sheet", names))
+    best = max(contenders or trials, key=_promise)
+    others = [trial.sheet.name for trial in trials if trial is not best and trial.sheet]
+    if others and isinstance(best.outcome, Imported):
+        guesses = (*best.outcome.guesses, f"Sheets that are not read: {quoted(others)}.")
+        return best._replace(outcome=replace(best.outcome, guesses=guesses))
     return best
+
+
+def _with_origin(imported: Imported, sheet: Sheet) -> Imported:
+    guesses = imported.guesses
+    if sheet.is_encoding_unsure:
+        guesses += (f"The text is taken for {sheet.encoding}. Check any accents.",)
+    digest = sha256(f"{sheet.digest}{sheet.name}".encode()).hexdigest()[:32]
+    return replace(imported, guesses=guesses, digest=digest)
 
 
 def _try_table(make: Callable[[], Table], choices: Choices, suffix: str = "") -> Trial:
@@ -87,12 +105,21 @@ def _try_table(make: Callable[[], Table], choices: Choices, suffix: str = "") ->
         return Trial(refusal, plan)
 
 
-def _promise(trial: Trial) -> int:
-    """A tool's own data outranks the summaries beside it, and any marks outrank none."""
+def _holds_results(trial: Trial) -> bool:
+    """Even if it cannot be read yet. Any notes may raise a question of what their words mean."""
     outcome, plan, _ = trial
-    if isinstance(outcome, Imported):
-        return 1 if plan and plan.is_typed and not plan.is_long else 2
-    return int(isinstance(outcome, ChoiceNeededError) and outcome.choice != "columns")
+    if isinstance(outcome, Imported) or _asks(trial) not in ("", "columns", "key", "right"):
+        return True
+    numbered = [one for one in plan.body.columns if is_label(one.header)] if plan else []
+    return bool(plan and plan.telling and len(plan.body) > 1 and any(it.sample for it in numbered))
+
+
+def _promise(trial: Trial) -> tuple[bool, int]:
+    return _asks(trial) not in ("", "columns"), len(trial.sheet.rows) if trial.sheet else 0
+
+
+def _asks(trial: Trial) -> str:
+    return trial.outcome.choice if isinstance(trial.outcome, ChoiceNeededError) else ""
 
 
 def _refuse_early(choices: Choices, text: Text) -> None:

@@ -10,15 +10,17 @@ from dataclasses import replace
 from hashlib import sha256
 from typing import Any, NamedTuple
 
-from livekt_core.importing.cells import plain, tidy
-from livekt_core.importing.choices import ChoiceNeededError, Choices
+from livekt_core.errors import ChoiceNeededError
+from livekt_core.importing.cells import tidy
+from livekt_core.importing.choices import Choices
 from livekt_core.importing.detect.headers import is_labelled
-from livekt_core.importing.imported import Remembered
 from livekt_core.importing.marking import labels_of
 from livekt_core.importing.plan import WHOLE_TABLE, Plan
 from livekt_core.importing.reading import try_sheets
 from livekt_core.importing.roles import ANSWERING, Role, Row
 from livekt_core.importing.sources.sheet import HEAD_ROWS, Sheet
+from livekt_core.records import Remembered
+from livekt_core.text import plain
 
 _AS_THEY_ARE = ("turned", "day_first", "encoding", "no_answer")
 _ROWS_SEARCHED = 1000

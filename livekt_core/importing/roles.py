@@ -28,6 +28,8 @@ class Role(StrEnum):
     WORDING = "wording"
     STATUS = "status"  # shows where a zero is no answer
     TICK = "tick"  # whether the option on this row was chosen
+    IDENTITY = "question_id"  # these two are in LiveKT's own export
+    PASS_MARK = "pass_mark"
     UNUSED = "unused"
 
 
@@ -47,6 +49,7 @@ class Row(StrEnum):
     REPEAT = "repeat"
 
 
+NOTED_ROWS = (Row.SKILLS, Row.MAXIMA, Row.KEY)  # they say something about each question
 ROW_TITLES = {
     Row.PUPIL: "A pupil",
     Row.HEADINGS: "The headings",

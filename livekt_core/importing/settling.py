@@ -1,18 +1,25 @@
 """From a proposed plan to one that leaves nothing open. What only the teacher knows is asked."""
 
-import numpy as np
+from copy import copy
 
+import numpy as np
+import pandas as pd
+
+from livekt_core.errors import ChoiceNeededError
 from livekt_core.importing import limits
 from livekt_core.importing.apply import no_graded_answers
 from livekt_core.importing.cells import quoted
-from livekt_core.importing.choices import NAMESAKES, ChoiceNeededError, Choices
+from livekt_core.importing.choices import NAMESAKES, Choices
 from livekt_core.importing.corrections import correct
 from livekt_core.importing.labels import Labels
 from livekt_core.importing.marking import read_odd_rows, settle_marking
+from livekt_core.importing.ordering import read_clock
 from livekt_core.importing.plan import Plan
 from livekt_core.importing.roles import Role
 from livekt_core.importing.students import identify
 from livekt_core.importing.table import repeats
+
+_ONE_SITTING, _TOO_SOON = pd.Timedelta(minutes=15), pd.Timedelta(minutes=3)
 
 
 def settle(plan: Plan, choices: Choices) -> None:
@@ -68,7 +75,8 @@ def _check_namesakes(plan: Plan) -> None:
         is_whole = np.array(
             [plan.is_typed or " " in one or not one.isascii() for one in student.texts]
         )
-        apart.append(np.where(is_whole[student.codes], times[0].codes, -1))
+        is_apart = is_whole[student.codes] & ~_sat_together(plan, student.numbers)
+        apart.append(np.where(is_apart, times[0].codes, -1))
     again = (repeats(student.numbers, has_marks, *apart) > 0) & has_marks & ~student.missing
     unclear = list(dict.fromkeys(student.at(np.flatnonzero(again))))
     if unclear:
@@ -78,3 +86,19 @@ def _check_namesakes(plan: Plan) -> None:
             "namesakes",
             NAMESAKES,
         )
+
+
+def _sat_together(plan: Plan, students: np.ndarray) -> np.ndarray:
+    """The rows of a name that came again at once, or soon and before the class was done."""
+    if len(np.unique(students)) == len(students):
+        return np.zeros(len(students), dtype=bool)
+    either_way = copy(plan)  # minutes apart is so whichever of day and month comes first
+    either_way.day_first = True
+    times = pd.Series(read_clock(either_way)[0][0])
+    first = times.groupby(students).transform("min")
+    is_soon = (times > first) & (times - first < _ONE_SITTING)
+    starts = np.sort(first.dropna().to_numpy())
+    later = np.searchsorted(starts, (times + _ONE_SITTING).to_numpy()) - np.searchsorted(
+        starts, times.to_numpy()
+    )
+    return np.isin(students, students[is_soon & ((later > 0) | (times - first < _TOO_SOON))])

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from livekt_core.errors import LogError
 from livekt_core.importing import words
-from livekt_core.importing.merging.names import fold
 from livekt_core.importing.sources import File, read_sheets
 from livekt_core.importing.table import find
 from livekt_core.log import SKILL_SEPARATOR, split_skills
 from livekt_core.spreadsheet import unguard
+from livekt_core.text import fold
 
 
 def read_skill_sheet(file: File, questions: Sequence[str]) -> tuple[dict[str, str], list[str]]:

@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 
 from livekt_core.importing.cells import words_in
-from livekt_core.importing.labels import TEXT, Labels, one_spelling
+from livekt_core.importing.labels import TEXT, Labels
 from livekt_core.importing.plan import Plan
 from livekt_core.importing.roles import Role
 from livekt_core.importing.table import Column, Table, combinations
+from livekt_core.text import one_spelling
 
 DETAILS = (Role.NAME, Role.EMAIL, Role.ID, Role.SECTION, Role.GROUP)
 _NO_ID = ("-", "?", "n/a")
@@ -37,12 +38,13 @@ def identify(plan: Plan) -> tuple[Labels, pd.DataFrame]:
             "" if id_ in others else id_ for id_, *others in zip(ids, names, emails, strict=True)
         ]
     else:
-        names = one_spelling(names)
+        names = names if plan.has_exact_names else one_spelling(names)
         emails = _own_addresses(emails, names)
         no_id = {*_NO_ID, *["na"] * (len(plan.telling) > 1), plan.nobody}
         ids = one_spelling(["" if text.lower() in no_id else text for text in ids])
         places = plan.columns(Role.SECTION) if plan.is_typed and plan.goes_by is None else []
         keys = _keys(names, emails, ids, one_spelling(together(*places, *plan.columns(Role.SEAT))))
+        keys = _named_apart(keys, names, emails if plan.is_long else keys)
         if plan.goes_by in [column.position for column in plan.telling] and len(columns) > 1:
             own = one_spelling(together(plan.body.columns[plan.goes_by or 0]))
             if len(set(own)) == len(set(zip(own, keys, strict=True))) and all(own):
@@ -72,15 +74,6 @@ def _keys(names: list[str], emails: list[str], ids: list[str], places: list[str]
         by_id.get(id_, id_) if id_ else email or name
         for name, email, id_ in zip(names, emails, ids, strict=True)
     ]
-    called: dict[str, list[str]] = {}
-    for name, email in dict.fromkeys(zip(names, emails, strict=True)):
-        called.setdefault(email, []).append(name)
-    shared = {
-        one for one, its in called.items() if any(_are_two(its[0], name) for name in its[1:])
-    } - {""}
-    keys = [
-        f"{name} ({key})" if key in shared else key for key, name in zip(keys, names, strict=True)
-    ]
     seats: dict[str, set[str]] = {}
     for name, seat in zip(names, places, strict=True):
         if seat:
@@ -88,6 +81,19 @@ def _keys(names: list[str], emails: list[str], ids: list[str], places: list[str]
     return [
         f"{key} ({seat})" if key and len(seats.get(key, ())) > 1 else key
         for key, seat in zip(keys, places, strict=True)
+    ]
+
+
+def _named_apart(keys: list[str], names: list[str], codes: list[str]) -> list[str]:
+    """Two names under one of `codes` are siblings, or an id that was filled in wrongly."""
+    called: dict[str, list[str]] = {}
+    for name, code in dict.fromkeys(zip(names, codes, strict=True)):
+        called.setdefault(code, []).append(name)
+    shared = {
+        one for one, its in called.items() if any(_are_two(its[0], name) for name in its[1:])
+    } - {""}
+    return [
+        f"{name} ({key})" if key in shared else key for key, name in zip(keys, names, strict=True)
     ]
 
 

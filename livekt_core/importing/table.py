@@ -14,18 +14,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import DTypeLike
 
+from livekt_core.errors import ChoiceNeededError
 from livekt_core.importing import limits
-from livekt_core.importing.cells import (
-    Distinct,
-    half_width,
-    plain,
-    quoted,
-    shortened,
-    tidy,
-    tidy_all,
-    words_in,
-)
-from livekt_core.importing.choices import ChoiceNeededError
+from livekt_core.importing.cells import Distinct, quoted, shortened, tidy, tidy_all, words_in
+from livekt_core.text import half_width, plain
 
 _SAMPLE_SIZE = 200
 

@@ -7,7 +7,8 @@ Where a file has several headers from one list, the earliest in the list wins.
 import re
 from collections.abc import Sequence
 
-from livekt_core.importing.cells import plain, words_in
+from livekt_core.importing.cells import words_in
+from livekt_core.text import plain
 
 
 def key(text: str) -> str:
@@ -86,7 +87,7 @@ SOMEONE_ELSE = ranked("""
     insegnante scuola leraar ouder problem question skill step assignment partner team group
 """)
 ROW_NUMBER = ranked("""
-    no nr n nº num number row seat lfd_nr nummer numéro número 番号 出席番号 序号 번호
+    no nr n nº num number row seat card_number lfd_nr nummer numéro número 番号 出席番号 序号 번호
 """)
 SECTION = ranked("""
     section sections class class_name period form homeroom set cohort klasse kurs abschnitt classe
@@ -223,7 +224,7 @@ NOT_A_QUESTION = ranked("""
     comment comments notes remark remarks feedback gender sex age dob date_of_birth birthday year
     year_group attendance present absent late sen send eal ell iep pp fsm pupil_premium target
     predicted pass passed pass_fail status state attempt duration time_taken teacher version house
-    calculator consent
+    calculator consent answered
     email email_address kommentar bemerkung bemerkungen geschlecht alter anwesend bestanden
     commentaire commentaires remarque remarques appréciation sexe présent comentario comentarios
     observaciones sexo edad asistencia aprobado observações idade commento commenti sesso età

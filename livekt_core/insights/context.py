@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from livekt_core.log import Log
+from livekt_core.log import Log, skills_spelt_alike
 
 _OUTSIDER = "\x1fother class"  # starts with a control character, so that no real id can match
 
@@ -23,17 +23,33 @@ def with_context(log: Log, others: Sequence[Log] = ()) -> Log:
     for number, other in enumerate(others):
         codes = other.answers["student"].factorize()[0]
         outsiders = pd.array([f"{_OUTSIDER} {number} {code}" for code in codes], dtype="str")
-        parts.append(other.answers.assign(student=outsiders))
+        questions = other.answers["question"].map(_as_called_here(log, other))
+        parts.append(other.answers.assign(student=outsiders, question=questions.astype("str")))
         order.append(_rising_times(other, pd.Timestamp.min))
     parts.append(log.answers)
     order.append(_rising_times(log, pd.Timestamp.max))
     merged = pd.concat(parts).iloc[np.argsort(np.concatenate(order), kind="stable")]
+    own, theirs = log.answers["skill"].unique().tolist(), merged["skill"].unique().tolist()
+    spelt = dict(zip(theirs, skills_spelt_alike(own + theirs)[len(own) :], strict=True))
+    merged["skill"] = merged["skill"].map(spelt | dict(zip(own, own, strict=True))).astype("str")
     return Log(merged.reset_index(drop=True))
 
 
 def own_rows(merged: Log) -> NDArray[np.intp]:
     """Where the class's own answers are in the result of `with_context`, in their own order."""
     return np.flatnonzero(~merged.answers["student"].str.startswith(_OUTSIDER))
+
+
+def _as_called_here(log: Log, other: Log) -> dict[str, str]:
+    """Between saved classes, a quiz's "Q1" is only this class's "Q1" if they share the quiz."""
+    here = {identity: question for question, identity in log.identities.items()}
+    taken = set(log.answers["question"].unique())
+    called = {}
+    for question in other.answers["question"].unique():
+        identity = other.identities.get(question, "")
+        is_clash = bool(here) and question in taken and (identity or question in log.identities)
+        called[question] = here.get(identity) or question + " (other class)" * bool(is_clash)
+    return called
 
 
 def _rising_times(log: Log, unknown: pd.Timestamp) -> NDArray[np.datetime64]:

@@ -6,8 +6,9 @@ from hashlib import sha256
 
 import pandas as pd
 
-from livekt_core.importing.cells import plain, words_in
+from livekt_core.importing.cells import words_in
 from livekt_core.log import Log, as_meant
+from livekt_core.text import plain
 
 
 def display_names(log: Log, hidden: bool = False) -> pd.Series:

@@ -4,9 +4,9 @@ import pandas as pd
 
 from livekt_core.errors import LogError
 from livekt_core.importing.cells import tidy_all
-from livekt_core.importing.labels import one_spelling
 from livekt_core.insights.next_step import question_skills
 from livekt_core.log import SKILL_SEPARATOR, Log, split_skills
+from livekt_core.text import one_spelling
 
 
 def require_log(log: object) -> None:

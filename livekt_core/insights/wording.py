@@ -6,6 +6,7 @@ from datetime import datetime
 import pandas as pd
 
 from livekt_core.importing.cells import shortened
+from livekt_core.importing.roles import NOTED_ROWS, ROW_TITLES
 from livekt_core.insights.next_step import NEW_QUESTION
 from livekt_core.log import Log, has_part_marks, split_skills
 
@@ -31,6 +32,9 @@ def pass_rule(log: Log) -> str:
 
 
 def left_out_in_brief(left_out: pd.DataFrame) -> str:
+    """A row of skills, maxima or keys is listed as no pupil, but it is read all the same."""
+    is_read = left_out["reason"].str.startswith(tuple(ROW_TITLES[kind] for kind in NOTED_ROWS))
+    left_out = left_out[~is_read]
     rows, columns = left_out["row"] > 0, left_out["column"] > 0
     counts = {"row": rows & ~columns, "column": columns & ~rows, "unmarked cell": rows & columns}
     parts = [counted(int(which.sum()), noun) for noun, which in counts.items() if which.any()]

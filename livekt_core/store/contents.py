@@ -1,310 +1,167 @@
 """One saved class, read and written inside a transaction."""
 
 import json
+import secrets
 import sqlite3
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable
+from dataclasses import fields
 from datetime import datetime
+from functools import cached_property
+from typing import Self
 
 import numpy as np
-import pandas as pd
 
-from livekt_core.importing.day_order import check_settled
-from livekt_core.importing.imported import Imported, Remembered
-from livekt_core.importing.merging.gradebook import Gradebook, check_placed
-from livekt_core.importing.merging.names import fold
-from livekt_core.importing.merging.records import (
-    FILE_ANSWER,
-    Asked,
-    Corrections,
-    Person,
-    PlacedFile,
-    question_id,
-    question_ids,
-)
-from livekt_core.importing.merging.students import Register
-from livekt_core.log import SKILL_SEPARATOR, Log, split_skills
-from livekt_core.store.database import NonsenseError, StoreError
-from livekt_core.store.records import FileOutcome, ImportSummary, PastImport, SavedClass
+from livekt_core.gradebook.book import Details, Gradebook
+from livekt_core.gradebook.catalogue import Catalogue, Question
+from livekt_core.gradebook.entries import FILE_ANSWER, Asked, FlagMark, Import, Person, PlacedFile
+from livekt_core.gradebook.results import Results, Texts
+from livekt_core.records import Remembered
+from livekt_core.store.errors import StoreError
+from livekt_core.store.lists import Lists, UnsoundError, checksum
+from livekt_core.store.records import PastImport, SavedClass
 
-_FILE_COLUMNS = (
-    "name, layout, title, quiz, sitting, people, questions, answers, checksum, responses, "
-    "headings, choices"
-)
-_FILE_VALUES = ", ".join("?" for _ in _FILE_COLUMNS.split(","))
+PARTS = [*(part.name for part in fields(Gradebook)), "context"]
 
 
-class Contents:
-    def __init__(self, database: sqlite3.Connection, class_id: int) -> None:
-        self.database = database
-        self.id = class_id
-        found = self.rows("SELECT id, name, pass_mark, revision FROM classes WHERE id = ?")
-        if not found:
+class Contents(Gradebook):
+    """A gradebook whose parts are read when they are first used. `save` writes those back."""
+
+    def __init__(self, database: sqlite3.Connection, class_id: int, is_new: bool = False) -> None:
+        self.database, self.id = database, class_id
+        self._lists = Lists(database, class_id, is_new)
+        self._file_rows: dict[PlacedFile, tuple] = {}
+        row = database.execute("SELECT * FROM classes WHERE id = ?", (class_id,)).fetchone()
+        if not row:
             raise StoreError("That class has been deleted, perhaps in another tab. Choose another.")
-        self.saved = SavedClass(*found[0])
-        if not (isinstance(self.saved.name, str) and isinstance(self.saved.pass_mark, float)):
-            raise NonsenseError
+        if not is_new and checksum(row[:-1]) != row[-1]:
+            raise UnsoundError
+        _, self.name, self.pass_mark, self.revision, self.imports_made, _ = row
 
-    def rows(self, sql: str, *values: object) -> list[tuple]:
-        """Run `sql`, whose first parameter is the class's id."""
-        return self.database.execute(sql, (self.id, *values)).fetchall()
+    @classmethod
+    def create(
+        cls, database: sqlite3.Connection, name: str, book: Gradebook, class_id: int | None = None
+    ) -> Self:
+        """A new class with all that `book` holds. It is not whole until it is saved."""
+        cursor = database.execute("INSERT INTO classes VALUES (?, ?, 1, 0, 0, 0)", (class_id, name))
+        new = cls(database, cursor.lastrowid or 0, is_new=True)
+        vars(new).update({part: getattr(book, part, []) for part in PARTS})
+        made = getattr(book, "imports_made", 0)
+        new.imports_made = max([made, *(one.id for one in book.imports)])
+        return new
 
-    def files(self) -> dict[int, PlacedFile]:
-        rows = self.rows(
-            f"SELECT id, {_FILE_COLUMNS} FROM files "
-            "WHERE import_id IN (SELECT id FROM imports WHERE class_id = ?) ORDER BY id"
-        )
-        try:
-            return {file_id: _decoded(row) for file_id, *row in rows}
-        except (TypeError, zlib.error):
-            raise NonsenseError from None
+    @property
+    def saved(self) -> SavedClass:
+        return SavedClass(self.id, self.name, self.pass_mark, self.revision)
 
-    def imports(self) -> list[PastImport]:
-        files = self.files()
-        rows = self.rows(
-            "SELECT imports.id, added_at, files.id FROM imports "
-            "JOIN files ON import_id = imports.id WHERE class_id = ? "
-            "ORDER BY imports.id DESC, files.id"
-        )
-        try:
-            found = {row[0]: PastImport(row[0], datetime.fromisoformat(row[1]), []) for row in rows}
-        except (TypeError, ValueError):
-            raise NonsenseError from None
-        for import_id, _, file_id in rows:
-            found[import_id].files.append((files[file_id].name, len(files[file_id].answers)))
+    @cached_property
+    def imports(self) -> list[Import]:  # type: ignore[override]
+        return [Import(*row) for row in self._lists.read("imports")]
+
+    @cached_property
+    def files(self) -> list[PlacedFile]:  # type: ignore[override]
+        self._file_rows = {_decoded(row): row for row in self._lists.read("files")}
+        return list(self._file_rows)
+
+    @cached_property
+    def catalogue(self) -> Catalogue:  # type: ignore[override]
+        questions = {one: Question(*rest) for one, *rest in self._lists.read("questions")}
+        return Catalogue(dict(self._lists.read("quizzes")), questions)
+
+    @cached_property
+    def merges(self) -> dict[str, str]:  # type: ignore[override]
+        return dict(self._lists.read("merges"))
+
+    @cached_property
+    def edits(self) -> dict[tuple[str, str], str]:  # type: ignore[override]
+        return {(one, detail): its for one, detail, its in self._lists.read("student_edits")}
+
+    @cached_property
+    def flag_marks(self) -> list[FlagMark]:  # type: ignore[override]
+        return [FlagMark(*row) for row in self._lists.read("flag_marks")]
+
+    @cached_property
+    def students(self) -> dict[str, Details]:  # type: ignore[override]
+        return {student: Details(*rest) for student, *rest in self._lists.read("students")}
+
+    @cached_property
+    def results(self) -> Results:  # type: ignore[override]
+        texts = Texts(text for (text,) in self._lists.read("texts"))
+        return Results(self._lists.read_attempts(), texts)
+
+    @cached_property
+    def context(self) -> list[int]:
+        return [other for (other,) in self._lists.read("context_classes")]
+
+    def past_imports(self) -> list[PastImport]:
+        """Newest first. Like `remembered`, it unpacks no file."""
+        found = {
+            one.id: PastImport(one.id, datetime.fromisoformat(one.added_at), [])
+            for one in reversed(self.imports)
+        }
+        titles = self.catalogue.titles
+        for import_id, name, *_, asked, _, answer_count, _ in self._lists.read("files"):
+            quizzes = dict.fromkeys(Asked(*one).quiz for one in json.loads(asked))
+            found[import_id].files.append((name, answer_count))
+            found[import_id].quizzes.extend(titles[quiz] for quiz in quizzes if quiz in titles)
         return list(found.values())
 
-    def students(self) -> set[str]:
-        """Everyone in the class's files, merged or not."""
-        return _students(self.files().values())
+    def remembered(self) -> list[tuple[datetime, Remembered]]:
+        added = {one.id: datetime.fromisoformat(one.added_at) for one in self.imports}
+        return [(added[row[0]], Remembered(*row[5:7])) for row in self._lists.read("files")]
 
-    def merged(self) -> dict[str, str]:
-        """Each merged student, and the one at the end of their chain of merges."""
-        links = dict(self.rows("SELECT student, merged_into FROM merges WHERE class_id = ?"))
-        ends = {}
-        for student, end in links.items():
-            for _ in links:
-                end = links.get(end, end)
-            ends[student] = end
-        return ends
+    def save(self, revision: int | None = None) -> None:
+        """Revisions are random: a counter could repeat after a restore, and revive an old log."""
+        write, used = self._lists.write, vars(self)
+        if "files" in used:
+            write("files", (self._file_rows.get(file) or _encoded(file) for file in self.files))
+        if "catalogue" in used:
+            write("quizzes", self.catalogue.titles.items())
+            write("questions", ((one, *its) for one, its in self.catalogue.questions.items()))
+        if "results" in used:
+            write("texts", zip(self.results.texts))
+            self._lists.write_attempts(self.results.attempts)
+        if "students" in used:
+            write("students", ((student, *its) for student, its in self.students.items()))
+        if "edits" in used:
+            write("student_edits", ((*key, value) for key, value in self.edits.items()))
+        if "merges" in used:
+            write("merges", self.merges.items())
+        if "context" in used:
+            write("context_classes", zip(self.context))
+        for part in used.keys() & {"imports", "flag_marks"}:
+            write(part, used[part])
 
-    def register(self) -> Register:
-        register = Register(self.merged())
-        for file in self.files().values():
-            register.enrol(file)
-        return self._with_typed_names(register)
-
-    def gradebook(self) -> Gradebook:
-        gradebook = Gradebook(self.merged())
-        for file in self.files().values():
-            gradebook.include(file)
-        if not {*gradebook.merged, *gradebook.merged.values()} <= _students(gradebook.files):
-            raise NonsenseError
-        return gradebook
-
-    def typed_names(self) -> list[tuple]:
-        return self.rows(
-            "SELECT student, value FROM student_edits WHERE class_id = ? AND detail = 'name'"
-        )
-
-    def _with_typed_names(self, register: Register) -> Register:
-        for student, name in self.typed_names():
-            register.also_called(student, name)
-        return register
-
-    def log(self) -> Log:
-        gradebook = self.gradebook()
-        answers = gradebook.answers(self.saved.pass_mark, self.skill_tags())
-        return Log(answers, self.roster(gradebook), self.saved.pass_mark, gradebook.described())
-
-    def skill_tags(self) -> dict[str, str]:
-        return dict(self.rows("SELECT question, skill FROM skill_tags WHERE class_id = ?"))
-
-    def roster(self, gradebook: Gradebook) -> pd.DataFrame:
-        roster = gradebook.roster()
-        edits = self.rows("SELECT student, detail, value FROM student_edits WHERE class_id = ?")
-        for student, detail, value in edits:
-            if student in roster.index:
-                roster.at[student, detail] = value
-        return roster
-
-    def outcomes(
-        self, files: Sequence[Imported], corrections: Sequence[Corrections]
-    ) -> list[FileOutcome]:
-        """What adding `files` would do. Nothing is written."""
-        gradebook = self.gradebook()
-        register = self._with_typed_names(gradebook.register)
-        outcomes = []
-        corrections = corrections or [Corrections()] * len(files)
-        for imported, corrected in zip(files, corrections, strict=True):
-            file = gradebook.place(imported, corrected)
-            named = self.roster(gradebook)["name"]
-            names = {one: name or one for one, name in zip(named.index, named, strict=True)}
-            counted_as = [gradebook.merged.get(student, student) for student in file.students]
-            matches = {
-                person.key: student if student in names else None
-                for person, student in zip(file.people, counted_as, strict=True)
-            }
-            newcomers = [person for person in file.people if matches[person.key] is None]
-            guesses = register.guess(newcomers, set(matches.values()))
-            sittings = gradebook.sittings_like(file)
-            quizzes = gradebook.quizzes
-            has_news = not _details([file]) <= _details(gradebook.files)
-            change = gradebook.include(file)
-            outcomes.append(
-                FileOutcome(
-                    file=file,
-                    change=change,
-                    classmates=names,
-                    matches=matches,
-                    guesses=guesses,
-                    sittings={placement: its[-1].name for placement, its in sittings.items()},
-                    quizzes=quizzes,
-                    adds_something=bool(change.new or change.updated or has_news),
-                )
-            )
-        return outcomes
-
-    def add(self, files: Sequence[Imported], corrections: Sequence[Corrections]) -> ImportSummary:
-        outcomes = self.outcomes(files, corrections)
-        for imported, outcome in zip(files, outcomes, strict=True):
-            check_settled(imported)
-            check_placed(outcome.file)
-        worth_keeping = [outcome.file for outcome in outcomes if outcome.adds_something]
-        if not worth_keeping:
-            return ImportSummary(outcomes)
-        now = datetime.now().astimezone().isoformat(timespec="seconds")
-        import_id = self.database.execute(
-            "INSERT INTO imports (class_id, added_at) VALUES (?, ?)", (self.id, now)
-        ).lastrowid
-        self.database.executemany(
-            f"INSERT INTO files (import_id, {_FILE_COLUMNS}) VALUES (?, {_FILE_VALUES})",
-            ((import_id, *_encoded(file)) for file in worth_keeping),
-        )
-        return ImportSummary(outcomes, import_id)
-
-    def tag(self, skills: Mapping[str, str]) -> None:
-        gradebook = self.gradebook()
-        prefix, known = gradebook.hidden_prefix, question_ids(gradebook.files)
-        # "fractions" is the "Fractions" of other questions, and not a second skill.
-        current = gradebook.answers(1, self.skill_tags())
-        others = current.loc[~current["question"].isin(skills), "skill"].unique()
-        spellings = {fold(one): one for cell in others for one in split_skills(cell)}
-        for question, cell in skills.items():
-            if prefix + question not in known:
-                raise StoreError("The class's questions have changed. Reload and try again.")
-            spelt = (spellings.setdefault(fold(one), one) for one in split_skills(cell))
-            tag = SKILL_SEPARATOR.join(dict.fromkeys(spelt))
-            self.rows("REPLACE INTO skill_tags VALUES (?, ?, ?)", prefix + question, tag)
-
-    def quizzes(self) -> list[str]:
-        """The titles that set questions apart, oldest first."""
-        return list(dict.fromkeys(file.quiz for file in self.files().values() if file.quiz))
-
-    def rename_quiz(self, quiz: str, name: str) -> None:
-        files, tags = self.files(), self.skill_tags()
-        own = {number: file for number, file in files.items() if file.quiz == quiz}
-        labels = {one.label for file in own.values() for one in file.questions}
-        renamed = {question_id(quiz, label): question_id(name, label) for label in labels}
-        if not quiz or not own:
-            raise StoreError("That quiz is no longer in this class. Reload the page.")
-        others = [file for file in files.values() if file.quiz != quiz]
-        if any(file.quiz == name for file in others) or question_ids(others) & {*renamed.values()}:
-            raise StoreError("The class already has a quiz of that name. Choose another.")
-        # A log may name the same questions in full, as LiveKT's own export does.
-        for number, file in files.items():
-            questions = [
-                one._replace(label=renamed[one.label], quiz=name) if one.label in renamed else one
-                for one in file.questions
-            ]
-            if number in own:
-                self.replace_file(number, replace(file, quiz=name))
-            elif not file.quiz and questions != file.questions:
-                self.replace_file(number, replace(file, questions=questions))
-        self.rows("DELETE FROM skill_tags WHERE class_id = ?")
-        for question, tag in tags.items():
-            self.rows(
-                "INSERT INTO skill_tags VALUES (?, ?, ?)", renamed.get(question, question), tag
-            )
-
-    def replace_file(self, file_id: int, file: PlacedFile) -> None:
-        self.database.execute(
-            f"UPDATE files SET ({_FILE_COLUMNS}) = ({_FILE_VALUES}) WHERE id = ?",
-            (*_encoded(file), file_id),
-        )
-
-    def drop_leftovers(self) -> None:
-        """Forget students and questions that no file has, since nobody could erase them later."""
-        students = self.students()
-        ends = self.merged()
-        for student, into in self.rows(
-            "SELECT student, merged_into FROM merges WHERE class_id = ?"
-        ):
-            if into not in students:
-                self.rows("REPLACE INTO merges VALUES (?, ?, ?)", student, ends[student])
-        questions = question_ids(self.files().values())
-        for table, column, kept in (
-            ("student_edits", "student", students),
-            ("flag_marks", "student", students),
-            ("merges", "student", students),
-            ("merges", "merged_into", students),
-            ("skill_tags", "question", questions),
-        ):
-            for (value,) in self.rows(f"SELECT DISTINCT {column} FROM {table} WHERE class_id = ?"):
-                if value not in kept:
-                    self.rows(f"DELETE FROM {table} WHERE class_id = ? AND {column} = ?", value)
-        self.rows(
-            "DELETE FROM imports WHERE class_id = ? AND id NOT IN (SELECT import_id FROM files)"
-        )
-
-
-def _students(files: Iterable[PlacedFile]) -> set[str]:
-    return {student for file in files for student in file.students}
-
-
-def _details(files: Sequence[PlacedFile]) -> set[tuple[str, str]]:
-    described = {
-        (one.label, repr(one[3:])) for file in files for one in file.questions if any(one[3:])
-    }
-    return described | {
-        (student, detail)
-        for file in files
-        for student, person in zip(file.students, file.people, strict=True)
-        for detail in ("", *person)
-    }
+        self.revision = secrets.randbits(63) if revision is None else revision
+        row = (self.id, self.name, float(self.pass_mark), self.revision, self.imports_made)
+        columns = "name, pass_mark, revision, imports_made, checksum"
+        update = f"UPDATE classes SET ({columns}) = (?, ?, ?, ?, ?) WHERE id = ?"
+        self.database.execute(update, (*row[1:], checksum(row), self.id))
 
 
 def _encoded(file: PlacedFile) -> tuple:
-    entries = [(student, *one) for student, one in zip(file.students, file.people, strict=True)]
-    people, questions = (json.dumps(part, ensure_ascii=False) for part in (entries, file.questions))
-    responses = json.dumps(file.responses, ensure_ascii=False) if file.responses else ""
+    people = [(student, *one) for student, one in zip(file.students, file.people, strict=True)]
     return (
-        *(file.name, file.layout, file.title, file.quiz, file.sitting),
-        people,
-        questions,
+        *(file.import_id, file.name, file.layout, file.title, file.digest, *file.remembered),
+        *(json.dumps(part, ensure_ascii=False) for part in (people, file.asked, file.responses)),
+        len(file.answers),
         zlib.compress(file.answers.tobytes(), level=1),
-        zlib.crc32((people + questions + responses).encode()),
-        responses,
-        *file.remembered,
     )
 
 
-def _decoded(row: Sequence) -> PlacedFile:
-    name, layout, title, quiz, sitting, people, questions, answers, checksum, responses = row[:-2]
-    if checksum != zlib.crc32((people + questions + responses).encode()):
-        raise NonsenseError
-    people = json.loads(people)
+def _decoded(row: Iterable) -> PlacedFile:
+    import_id, name, layout, title, digest, headings, choices, *parts, _, answers = row
+    people, asked, responses = map(json.loads, parts)
     return PlacedFile(
         name=name,
         layout=layout,
         title=title,
-        quiz=quiz,
-        sitting=sitting,
+        digest=digest,
         people=[Person(*person[1:]) for person in people],
         students=[person[0] for person in people],
-        questions=[Asked(*question) for question in json.loads(questions)],
+        asked=[Asked(*one) for one in asked],
         answers=np.frombuffer(zlib.decompress(answers), FILE_ANSWER),
-        responses=json.loads(responses or "[]"),
-        remembered=Remembered(*row[-2:]),
+        responses=responses,
+        remembered=Remembered(headings, choices),
+        import_id=import_id,
     )

@@ -1,57 +1,64 @@
-"""Transactions on the SQLite file, and its failures in a teacher's words."""
+"""Transactions on the SQLite file."""
 
-import errno
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
 
-from livekt_core.errors import LiveKTError
+from filelock import FileLock
+
+from livekt_core.store import format_1, shelf
+from livekt_core.store.errors import REMEDY, DamagedStoreError, StoreError, explained
+from livekt_core.store.lists import UnsoundError
 
 FORMAT_VERSION = 2
-# What takes each older format to the next.
-_MIGRATIONS = {
-    1: [
-        f"ALTER TABLE files ADD COLUMN {column} TEXT NOT NULL DEFAULT ''"
-        for column in ("responses", "headings", "choices")
-    ]
-}
 _APPLICATION_ID = int.from_bytes(b"LvKT")
 _SECONDS_TO_WAIT = 60
-
-
-class StoreError(LiveKTError):
-    """Saved classes cannot be read or changed as asked."""
-
-
-class DamagedStoreError(StoreError):
-    """The file is not a sound LiveKT database."""
-
-
-class NonsenseError(Exception):
-    """What was read from the database makes no sense. `explained` says which file it was."""
+_FIXED_HEADER_BYTES = 24
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[sqlite3.Connection]:
-    """One consistent view of the database. Nothing is created or changed just to be read."""
+def reading(path: Path, may_migrate: bool = True) -> Iterator[sqlite3.Connection]:
+    """One consistent view. An older format that cannot be migrated is read through a copy."""
     with explained(path):
-        if path.exists():
-            with closing(connect(path)) as database:
-                database.execute("BEGIN")
-                version = _version(database, path)
-                if version == FORMAT_VERSION:
-                    yield database
-                    return
-                if version:
-                    with closing(connect(":memory:")) as copy:
-                        database.backup(copy)
-                        _migrate(copy, version)
-                        yield copy
-                    return
-        with blank() as database:
-            yield database
+        if not path.exists():
+            with blank() as database:
+                yield database
+            return
+        with closing(connect(path)) as database:
+            if may_migrate and _version(database, path) == 1:
+                with suppress(StoreError), writing(path):
+                    pass
+            database.execute("BEGIN")
+            if (version := _version(database, path)) == FORMAT_VERSION:
+                yield database
+                return
+            if not version:
+                raise DamagedStoreError(
+                    f"{path} is empty. If you had saved classes, they are not in it. {REMEDY}"
+                )
+            with blank() as copy:
+                format_1.write(format_1.read(database), copy)
+                yield copy
+
+
+@contextmanager
+def mended(path: Path) -> Iterator[sqlite3.Connection]:
+    """A copy in memory of a file that SQLite refuses, with a sound header and description."""
+    with explained(path), blank() as sound, closing(connect(":memory:")) as copy:
+        content, model = bytearray(path.read_bytes()), sound.serialize()
+        content[:_FIXED_HEADER_BYTES] = model[:_FIXED_HEADER_BYTES]
+        copy.deserialize(content)
+        copy.execute("PRAGMA writable_schema = ON")  # which also puts up with a file cut short
+        copy.executemany(
+            "UPDATE sqlite_master SET (type, name, tbl_name, sql) = ('table', ?1, ?1, ?2) "
+            "WHERE name = ?1 OR (tbl_name = ?1 AND sql IS NOT NULL)",
+            sound.execute("SELECT name, sql FROM sqlite_master WHERE type = 'table'"),
+        )
+        copy.execute("PRAGMA writable_schema = RESET")
+        copy.execute("PRAGMA writable_schema = ON")
+        yield copy
 
 
 @contextmanager
@@ -65,36 +72,56 @@ def blank() -> Iterator[sqlite3.Connection]:
 @contextmanager
 def writing(path: Path) -> Iterator[sqlite3.Connection]:
     """A transaction that waits its turn, and is on the disk whole or not at all."""
-    with explained(path):
-        create_private(path)
+    with explained(path), locked(path):
+        if not path.exists():
+            with blank() as database:
+                put_in_place(database, path)
         with closing(connect(path)) as database:
             database.execute("BEGIN IMMEDIATE")
-            if version := _version(database, path):
-                check_sound(database)
-                _migrate(database, version)
-            else:
+            version = _version(database, path)
+            check_sound(database)
+            if version == 1:
+                _migrate(database)
+            elif not version:
                 _set_up(database)
+            elif not shelf.is_whole(database):
+                raise UnsoundError
             yield database
             database.execute("COMMIT")
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Keeps writers out even while the file itself is being made or replaced."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with FileLock(path.with_suffix(".lock"), _SECONDS_TO_WAIT, mode=0o600):
+        _draft_of(path).unlink(missing_ok=True)  # a kill may have left one, with names in it
+        yield
+
+
+def put_in_place(database: sqlite3.Connection, path: Path) -> None:
+    """Copy it to `path`, for this user alone. It takes that name only once it is whole."""
+    draft = _draft_of(path)
+    try:
+        draft.touch(mode=0o600)
+        with closing(connect(draft)) as copy:
+            copy.execute("PRAGMA journal_mode = OFF")
+            database.backup(copy)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def compact(path: Path) -> None:
     """Rewrite the file: copies of a row that SQLite once moved can outlast its deletion."""
     try:
-        with closing(connect(path)) as database:
+        with locked(path), closing(connect(path)) as database:
             database.execute("VACUUM")
-    except sqlite3.DatabaseError:
+    except (sqlite3.DatabaseError, OSError):
         raise StoreError(
             f"That is deleted, but traces may remain in {path}. Check that its disk has space. "
             "The next erase, undo or deletion will clear them."
         ) from None
-
-
-def create_private(path: Path) -> None:
-    """Make an empty database for this user alone. SQLite's journal takes the same mode."""
-    if not path.exists():
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        path.touch(mode=0o600)
 
 
 def connect(path: Path | str) -> sqlite3.Connection:
@@ -107,10 +134,20 @@ def connect(path: Path | str) -> sqlite3.Connection:
     return database
 
 
+def check_sound(database: sqlite3.Connection) -> None:
+    """Writing to a damaged database could destroy what can still be rescued."""
+    if database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+        raise UnsoundError
+
+
+def _draft_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}.draft")
+
+
 def _version(database: sqlite3.Connection, path: Path) -> int:
     """The format of our tables, or 0 where there are no tables. Any others are refused."""
-    (application,) = database.execute("PRAGMA application_id").fetchone()
-    (version,) = database.execute("PRAGMA user_version").fetchone()
+    query = "SELECT * FROM pragma_application_id, pragma_user_version"
+    application, version = database.execute(query).fetchone()
     if application == _APPLICATION_ID and 0 < version <= FORMAT_VERSION:
         return version
     if application == _APPLICATION_ID and version > FORMAT_VERSION:
@@ -119,61 +156,26 @@ def _version(database: sqlite3.Connection, path: Path) -> int:
             f"{FORMAT_VERSION}). It has not been changed. Update LiveKT to open it."
         )
     if application or version or database.execute("SELECT 1 FROM sqlite_master").fetchone():
-        raise NonsenseError
+        raise UnsoundError
     return 0
 
 
-def _migrate(database: sqlite3.Connection, version: int) -> None:
-    for older in range(version, FORMAT_VERSION):
-        for statement in _MIGRATIONS[older]:
-            database.execute(statement)
-        database.execute(f"PRAGMA user_version = {older + 1}")
-
-
-def check_sound(database: sqlite3.Connection) -> None:
-    """Writing to a damaged database could destroy what can still be rescued."""
-    if database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
-        raise NonsenseError
-
-
-@contextmanager
-def explained(path: Path) -> Iterator[None]:
-    """Turn the failures of the disk and of SQLite into a `StoreError` with a remedy."""
-    damaged = (
-        f"{path} is damaged, or is not a LiveKT file. It has not been changed. Bring back a "
-        'backup with "livekt restore FILE", or move it elsewhere to start afresh.'
-    )
-    full = f"The disk that holds {path} is full, so nothing was saved. Free some space and retry."
-    barred = (
-        f"LiveKT cannot use {path}, so nothing was changed. Check that the folder is there, that "
-        "you may write to it and that its disk has space."
-    )
-    busy = "Another LiveKT window is still saving, so nothing was changed. Retry in a moment."
-    try:
-        yield
-    except (NonsenseError, UnicodeDecodeError):
-        raise DamagedStoreError(damaged) from None
-    except OSError as error:
-        raise StoreError(full if error.errno in (errno.ENOSPC, errno.EDQUOT) else barred) from error
-    except sqlite3.DatabaseError as error:
-        by_code = {
-            sqlite3.SQLITE_FULL: full,
-            sqlite3.SQLITE_BUSY: busy,
-            sqlite3.SQLITE_IOERR: barred,
-            sqlite3.SQLITE_CANTOPEN: barred,
-            sqlite3.SQLITE_READONLY: barred,
-            sqlite3.SQLITE_PERM: barred,
-        }
-        # SQLite's own message may quote a pupil's name, so it is not passed on.
-        primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        if primary_code in by_code:
-            raise StoreError(by_code[primary_code]) from None
-        raise DamagedStoreError(damaged) from None
+def _migrate(database: sqlite3.Connection) -> None:
+    """In place, so that no copy is left for an erase to miss."""
+    old = format_1.read(database)
+    if any(one.book is None for one in old):
+        raise UnsoundError
+    for table in format_1.TABLES:
+        database.execute(f"DROP TABLE {table}")
+    _set_up(database)
+    format_1.write(old, database)
 
 
 def _set_up(database: sqlite3.Connection) -> None:
     # `executescript` would commit first, and let another writer in halfway.
     for statement in files(__package__).joinpath("schema.sql").read_text("utf-8").split(";\n"):
         database.execute(statement)
+    database.execute("INSERT INTO shelf VALUES (NULL, 0)")
+    shelf.seal(database)
     database.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
     database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")

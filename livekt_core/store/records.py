@@ -1,10 +1,10 @@
 """What the store tells its callers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
-from livekt_core.importing.merging.gradebook import Change
-from livekt_core.importing.merging.records import PlacedFile, Placement
+from livekt_core.gradebook.adding import Outcome
+from livekt_core.gradebook.parallel import Twin
 
 
 @dataclass(frozen=True)
@@ -18,16 +18,6 @@ class SavedClass:
 
 
 @dataclass(frozen=True)
-class FlagMark:
-    """The teacher's `verdict` on a flag, given when the student had `answers_seen` answers."""
-
-    student: str
-    flag: str
-    verdict: str
-    answers_seen: int
-
-
-@dataclass(frozen=True)
 class MergedStudent:
     """Someone, known as `name`, whose answers now count as those of `merged_into`."""
 
@@ -37,40 +27,34 @@ class MergedStudent:
 
 
 @dataclass(frozen=True)
+class Namesake:
+    """A `student` of another class who may be the same child."""
+
+    saved: SavedClass
+    student: str
+    name: str
+    email: str
+
+
+@dataclass(frozen=True)
 class PastImport:
-    """`files` holds each file's name and how many answers it had."""
+    """`files` holds each file's name and how many answers it had, and `quizzes` their titles."""
 
     id: int
     added_at: datetime
     files: list[tuple[str, int]]
-
-
-@dataclass(frozen=True)
-class FileOutcome:
-    """What one file does to a class.
-
-    - `classmates`: the names, by id, of those who were in the class before it
-    - `matches`: which of them each of the file's students is, by the file's id; None if new
-    - `guesses`: which of them the names of the new ones suggest
-    - `sittings`: those it could be a newer export of, with the name of each one's latest file
-    - `quizzes`: the titles that were already taken
-    """
-
-    file: PlacedFile
-    change: Change
-    classmates: dict[str, str]
-    matches: dict[str, str | None]
-    guesses: dict[str, str]
-    sittings: dict[Placement, str]
-    quizzes: set[str]
-    adds_something: bool
+    quizzes: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class ImportSummary:
-    """`import_id` is what `Store.undo` takes; None where nothing was saved."""
+    """`import_id` is what `Store.undo` takes; None where nothing was saved.
 
-    files: list[FileOutcome]
+    `twins` has, for some of `files` by place, the quiz of another class that it may be.
+    """
+
+    files: list[Outcome]
+    twins: dict[int, Twin] = field(default_factory=dict)
     import_id: int | None = None
 
     @property

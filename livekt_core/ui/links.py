@@ -20,6 +20,7 @@ HOUSEKEEPING = {
     "add_results": ("Add results", "upload_file"),
     "manage_class": ("Manage class", "edit_note"),
     "model": ("Model and context", "tune"),
+    "backup": ("Backup", "backup"),
 }
 PAGES = TEACHING | HOUSEKEEPING
 

@@ -98,7 +98,8 @@ def context() -> None:
             )
         ]
         st.caption(
-            "Questions and skills are matched by name, so choose classes that did the same work."
+            "Choose classes that did the same work. Skills are matched by name, and quizzes by "
+            "their wording or title. To match others, see Manage class → Quizzes."
         )
         if set(chosen) != set(tab.context):
             session.set_context(chosen)

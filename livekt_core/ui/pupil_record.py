@@ -4,11 +4,10 @@ import json
 
 import streamlit as st
 
-from livekt_core.errors import LiveKTError
 from livekt_core.importing import export_csv
 from livekt_core.insights.report import only, parents_report
 from livekt_core.log import Log
-from livekt_core.ui import markup, session, text, widgets
+from livekt_core.ui import erasing, markup, session, widgets
 from livekt_core.ui.sources import WATCHED
 
 
@@ -45,7 +44,7 @@ def buttons(log: Log, student: str, name: str) -> None:
                 ),
             )
             if st.button("Erase this pupil", icon=":material/delete:"):
-                _erase(class_id, student, name)
+                erasing.confirm(class_id, student, name)
     st.caption(
         "The report is one page to open and print, with no rank, flag or classmate. "
         + (
@@ -54,33 +53,3 @@ def buttons(log: Log, student: str, name: str) -> None:
             else "This class is not saved in LiveKT, so there is nothing here to erase."
         )
     )
-
-
-@st.dialog("Erase this pupil?")
-def _erase(class_id: int, student: str, name: str) -> None:
-    store = session.store()
-    st.markdown(
-        f"All of **{text.markdown(name)}**'s answers and details will be removed, and they will be "
-        "nobody's neighbour. This cannot be undone."
-    )
-    st.caption(
-        "Your own files, downloads and backups are not changed. Adding a file that still has this"
-        " pupil would bring them back."
-    )
-    try:
-        places = {class_id: student}
-        for other, id_there in store.same_student_elsewhere(class_id, student).items():
-            if st.checkbox(
-                f"They also seem to be in {text.markdown(other.name)}. Erase them there too.",
-                value=True,
-                key=f"erase-in-{other.id}",
-            ):
-                places[other.id] = id_there
-        if st.button("Erase for good", type="primary"):
-            for place in places.items():
-                store.erase_student(*place)
-            session.forget()
-            st.session_state["announcement"] = "The pupil has been erased."
-            st.rerun()
-    except LiveKTError as error:  # a dialog reruns alone, outside the frame that would catch this
-        st.error(text.markdown(error))

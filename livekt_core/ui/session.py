@@ -15,7 +15,7 @@ from livekt_core.insights.classroom import Classroom, Target
 from livekt_core.insights.names import display_names
 from livekt_core.log import Log
 from livekt_core.models import DEFAULT_MODEL, MODELS, Entry, Model
-from livekt_core.store import FlagMark, Store, StoreError
+from livekt_core.store import FlagMark, SavedClass, Store, StoreError
 from livekt_core.ui import sources
 from livekt_core.ui.sources import Source
 
@@ -34,7 +34,9 @@ class Tab:
     section: str | None = None
 
     sources: dict[str, Source] = field(default_factory=dict)
+    classes: list[SavedClass] = field(default_factory=list)
     store_problem: str = ""
+    removals: int = 0  # those that it has taken in
     logs: dict[str, tuple[int, Log | None]] = field(default_factory=dict)
     classroom: Classroom | None = None
     results: dict[Hashable, Any] = field(default_factory=dict)
@@ -45,6 +47,7 @@ class Shared:
     """What all tabs have in common, until LiveKT stops."""
 
     hide_names: bool = False  # as last switched, so that no new tab shows names on a projector
+    removals: int = 0  # how often pupils' data has been erased, undone or deleted
     unsaved_marks: dict[str, dict[tuple[str, str], FlagMark]] = field(default_factory=dict)
 
 
@@ -66,10 +69,16 @@ def store() -> Store:
 def refresh() -> None:
     """See which classes there are now, and fall back on another if the open one has gone."""
     state = tab()
+    if state.removals != (removals := shared().removals):
+        state.removals, state.logs, state.classroom, state.results = removals, {}, None, {}
     try:
-        saved, last_open, state.store_problem = sources.saved(store()), store().last_open(), ""
+        (state.classes, state.store_problem), last_open = (
+            store().sound_classes(),
+            store().last_open(),
+        )
     except StoreError as error:
-        saved, last_open, state.store_problem = [], None, str(error)
+        state.classes, last_open, state.store_problem = [], None, str(error)
+    saved = sources.saved(store(), state.classes)
     own = [*sources.watched(), *saved]
     state.sources = {source.key: source for source in [*own, *sources.samples()]}
     if state.class_key not in state.sources:
@@ -83,6 +92,10 @@ def refresh() -> None:
     state.logs = {
         key: kept for key, kept in state.logs.items() if key in (state.class_key, *state.context)
     }
+
+
+def saved_classes() -> list[SavedClass]:
+    return tab().classes
 
 
 def source() -> Source | None:
@@ -118,6 +131,11 @@ def forget() -> None:
     """Drop everything that this tab holds about its class."""
     state = tab()
     state.logs, state.classroom, state.results, state.student = {}, None, {}, None
+
+
+def forget_everywhere() -> None:
+    """Make every tab drop what it holds, and draw itself again."""
+    shared().removals += 1
 
 
 def hiding_names() -> bool:

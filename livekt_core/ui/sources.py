@@ -1,7 +1,7 @@
 """The classes that can be opened: a watched path, the saved classes and the samples."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -9,7 +9,7 @@ from pathlib import Path
 from livekt_core.importing import read_log
 from livekt_core.log import Log
 from livekt_core.paths import APP_ROOT
-from livekt_core.store import Store
+from livekt_core.store import SavedClass, Store
 from livekt_core.watching import WATCH_VARIABLE, Watcher
 
 WATCHED = "watched"
@@ -54,10 +54,10 @@ def watched() -> list[Source]:
     ]
 
 
-def saved(store: Store) -> list[Source]:
+def saved(store: Store, classes: Iterable[SavedClass]) -> list[Source]:
     return [
         Source(str(one.id), one.name, partial(store.load, one.id), one.revision, one.id)
-        for one in store.classes()
+        for one in classes
     ]
 
 

@@ -11,12 +11,14 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from livekt_core.errors import LiveKTError
 from livekt_core.insights import wording
 from livekt_core.insights.classroom import Classroom, Target
 from livekt_core.insights.names import alphabetical
 from livekt_core.insights.next_step import NEW_QUESTION
 from livekt_core.models.base import Progress
 from livekt_core.spreadsheet import to_safe_csv
+from livekt_core.text import plain
 from livekt_core.ui import charts, links, session, text
 
 K = TypeVar("K", bound=Hashable)
@@ -33,6 +35,25 @@ def choose(
     **style: Any,
 ) -> None:
     """A drop-down list of the labels in `options`, which calls `keep` with each new choice."""
+    _choice(st.selectbox, label, options, chosen, keep, style)
+
+
+def pick(
+    label: str, options: Mapping[K, str], chosen: K | None, keep: Callable[[K], object], key: str
+) -> None:
+    """As `choose`, with every option in view."""
+    escaped = {option: text.markdown(shown) for option, shown in options.items()}
+    _choice(st.radio, label, escaped, chosen, keep, {"key": key, "horizontal": True})
+
+
+def _choice(
+    widget: Callable[..., object],
+    label: str,
+    options: Mapping[K, str],
+    chosen: K | None,
+    keep: Callable[[K], object],
+    style: dict[str, Any],
+) -> None:
     seen: Counter[str] = Counter()
     by_label = {}
     for option, shown in options.items():
@@ -45,7 +66,7 @@ def choose(
         if (picked := st.session_state[key]) in by_label:
             keep(by_label[picked])
 
-    st.selectbox(label, by_label, key=key, on_change=changed, **style)
+    widget(label, by_label, key=key, on_change=changed, **style)
 
 
 def student_picker(classroom: Classroom, names: pd.Series, **style: Any) -> str:
@@ -90,7 +111,7 @@ def search_box() -> str:
 
 
 def matching(names: pd.Series, search: str) -> pd.Series:
-    return names[names.str.casefold().str.contains(search.strip().casefold(), regex=False)]
+    return names[names.map(plain).astype("str").str.contains(plain(search.strip()), regex=False)]
 
 
 def key_for(kind: str, *identity: Hashable) -> str:
@@ -133,8 +154,15 @@ def csv_button(label: str, table: pd.DataFrame, file_name: str) -> None:
 
 
 def download_button(label: str, make: Callable[[], bytes], file_name: str, **style: Any) -> None:
+    shared, removals = session.shared(), session.tab().removals
+
+    def make_if_current() -> bytes:
+        if shared.removals != removals:  # this tab has yet to notice
+            raise LiveKTError("Something has been erased since this page was drawn. Reload it.")
+        return make()
+
     st.download_button(
-        label, make, file_name, icon=":material/download:", on_click="ignore", **style
+        label, make_if_current, file_name, icon=":material/download:", on_click="ignore", **style
     )
 
 

@@ -149,7 +149,7 @@ class Dashboard:
         editor.fill(text)
         editor.press("Enter")
         expect(table.locator("canvas td", has_text=text)).to_be_attached()
-        self.page.wait_for_timeout(500)  # the form hears of an edit a moment later
+        expect(self.main.get_by_text("not saved yet")).to_be_visible()
 
     def hide_names(self):
         self.do(self.sidebar.get_by_text("Hide names").click)

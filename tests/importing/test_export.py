@@ -49,7 +49,8 @@ def test_any_class_comes_back(rows, names):
 @pytest.mark.parametrize("pass_mark", [1, 0.5])
 def test_a_class_from_several_tools_comes_back(pass_mark):
     names = ["moodle_grades_en.csv", "canvas_gradebook.csv", "gradescope_scores.csv"]
-    assert_comes_back(read_log([FIXTURES / name for name in names], pass_mark=pass_mark))
+    tobins = dict.fromkeys(["6202", "tobin.okerlund@example.org"], "tobin.okerlund@example.org")
+    assert_comes_back(read_log([FIXTURES / name for name in names], pass_mark, pupils=tobins))
 
 
 def test_an_edited_outcome_beats_the_score_beside_it():

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from livekt_core.importing import ChoiceNeededError, Choices, read_file
-from livekt_core.importing.merging import merge
+from livekt_core.importing.combining import merge
 from livekt_core.importing.reading import read_source
 from tests.importing.helpers import as_csv, assert_every_cell_is_accounted_for
 from tests.importing.layouts import LAYOUTS, OPTIONS, Item, Pupil, Quiz

@@ -49,10 +49,10 @@ def test_an_export_is_marked_as_before_beside_a_file_that_has_no_say(pass_mark):
     assert right(lk.read_log([io.StringIO(export_csv(log)), other])) == right(log) | {"New": 1}
 
 
-def test_an_export_without_part_marks_takes_the_default():
+def test_an_export_keeps_its_pass_mark_even_without_part_marks():
     log = lk.read_log(io.StringIO("student,question,correct\nAna,Q1,1\nBo,Q1,0\n"), pass_mark=1)
 
-    assert lk.read_log(io.StringIO(export_csv(log))).pass_mark == 0.7
+    assert lk.read_log(io.StringIO(export_csv(log))).pass_mark == 1
 
 
 def test_the_command_and_the_parents_report_state_it(tmp_path, capsys):

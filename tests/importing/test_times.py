@@ -6,14 +6,14 @@ from zoneinfo import ZoneInfo
 import pandas as pd
 import pytest
 
-from livekt_core import LogError, read_log
-from livekt_core.importing import dates, export_csv
+from livekt_core import LogError, clock, read_log
+from livekt_core.importing import export_csv
 from tests.importing.helpers import read, refusal
 
 
 @pytest.fixture(autouse=True)
 def in_paris(monkeypatch):
-    monkeypatch.setattr(dates, "local_zone", lambda: ZoneInfo("Europe/Paris"))
+    monkeypatch.setattr(clock, "local_zone", lambda: ZoneInfo("Europe/Paris"))
 
 
 def table(*cells, header="time"):

@@ -5,25 +5,11 @@ import pytest
 
 from livekt_core.cli import main
 from livekt_core.store import Store
-from tests.merging.files import grid, rows
-from tests.store.test_durability import run_sql
+from livekt_core.store.backups import restore
+from tests.gradebook.files import grid
+from tests.store.helpers import everything, run_sql
 
 QUIZ = grid("Fractions", {"Al": "10", "Bo": "01", "al_the_best": "1-"})
-
-
-def everything(store):
-    names = {saved.id: saved.name for saved in store.classes()}
-    return {
-        saved.name: (
-            saved.pass_mark,
-            rows(store.load(saved.id), "student", "question", "skill", "score"),
-            store.load(saved.id).roster.to_dict(),
-            store.flag_marks(saved.id),
-            [(past.added_at, past.files) for past in store.imports(saved.id)],
-            [names[other] for other in store.context_classes(saved.id)],
-        )
-        for saved in store.classes()
-    }
 
 
 @pytest.fixture
@@ -66,7 +52,7 @@ def test_restoring_moves_a_damaged_database_out_of_the_way(store, backup, scratc
     store.path.write_bytes(b"damaged" * 100)
     assert main(["restore", str(backup)]) == 0
     assert everything(store) == then
-    assert list(scratch_home.iterdir()) == [store.path]
+    assert [path for path in scratch_home.iterdir() if path.stat().st_size] == [store.path]
     (moved,) = backup.parent.glob("livekt-damaged-*")
     assert moved.read_bytes() == b"damaged" * 100
 
@@ -96,13 +82,50 @@ def test_a_backup_goes_only_to_a_new_file_outside_the_data_folder(backup, scratc
         assert cause in capsys.readouterr().err
 
 
-def test_a_damaged_database_is_not_passed_off_as_a_backup(store, backup, capsys):
-    run_sql(store.path, "UPDATE files SET people = '['")
+def damage(path, name):
+    its_id = f"(SELECT id FROM classes WHERE name = '{name}')"
+    run_sql(path, f"UPDATE attempts SET score = 0.25 WHERE class_id = {its_id}")
+
+
+def test_sound_classes_are_backed_up_and_the_damaged_one_is_named(store, backup, capsys, tmp_path):
+    damage(store.path, "8B")
     assert main(["backup", str(backup.with_name("second"))]) == 1
-    assert "is damaged" in capsys.readouterr().err
-    assert list(backup.parent.iterdir()) == [backup]
+    assert "Damaged, and not in this backup: 8B" in capsys.readouterr().err
+    assert restore(Store(tmp_path / "elsewhere"), backup.with_name("second")).restored == ["9C"]
+
+
+def test_restoring_a_damaged_class_keeps_sound_ones_that_are_newer(store, backup):
+    newer, _ = store.add_as_class("10D", [QUIZ])
+    store.set_context_classes(newer.id, [store.classes()[2].id])
+    expected = everything(store)
+    damage(store.path, "8B")
+    result = restore(store, backup)
+    assert (result.restored, result.set_aside) == (["8B"], ["8B"])
+    assert everything(store) == expected
+
+
+def test_the_sound_classes_of_a_damaged_backup_are_restored(backup, tmp_path):
+    damage(backup, "8B")
+    result = restore(Store(tmp_path / "elsewhere"), backup)
+    assert (result.restored, result.unreadable) == (["9C"], ["8B"])
 
 
 def test_there_is_nothing_to_back_up_at_first(tmp_path, capsys):
     assert main(["backup", str(tmp_path)]) == 1
     assert "no saved classes" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("place", [b"CREATE TABLE attempts", b"SQLite format", b"LvKT"])
+def test_damage_to_the_files_own_description_costs_no_class(store, backup, place):
+    store.add_as_class("10D", [QUIZ])
+    expected = everything(store)
+    store.path.write_bytes(store.path.read_bytes().replace(place, b"X" + place[1:]))
+    assert restore(store, backup).damaged_copy
+    assert everything(store) == expected
+
+
+def test_a_restored_class_is_again_the_context_of_others(store, class_id, backup):
+    expected = everything(store)
+    store.delete_class(store.classes()[1].id)
+    restore(store, backup)
+    assert everything(store) == expected

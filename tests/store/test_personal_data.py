@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.merging.files import grid, imported, random_marks, rows
+from tests.gradebook.files import grid, imported, random_marks, read, rows
 
 ILSA = {"name": "Ilsa Värnholt", "email": "iv2031@example.org", "id": "S35707"}
 TRACES = ["ilsa", "rnholt", "iv2031", "s35707", "speedy_otter", "izzy"]
@@ -13,6 +13,10 @@ def traces(folder):
     paths = [path for path in folder.rglob("*") if path.is_file()]
     held = b"".join(path.name.encode() + path.read_bytes() for path in paths).lower()
     return [trace for trace in TRACES if trace.encode() in held]
+
+
+def erase_wholly(store, class_id, student):
+    store.erase_student(class_id, student, store.titles_naming(class_id, student))
 
 
 def with_ilsa(title, seed):
@@ -41,20 +45,20 @@ def ilsa(store, class_id):
 
 def test_an_erased_student_is_nowhere_in_the_folder(store, class_id, ilsa, scratch_home):
     assert traces(scratch_home) == TRACES
-    store.erase_student(class_id, ilsa)
+    erase_wholly(store, class_id, ilsa)
     assert traces(scratch_home) == []
 
 
 def test_erasing_leaves_the_classmates_results_and_tags(store, class_id, ilsa):
     expected = rows(store.load(class_id).without(ilsa), "student", "score")
-    store.erase_student(class_id, ilsa)
+    erase_wholly(store, class_id, ilsa)
     log = store.load(class_id)
     assert rows(log, "student", "score") == expected
     assert set(log.answers["skill"]) == {"", "(erased)'s method"}
 
 
 def test_undo_does_not_bring_an_erased_student_back(store, class_id, ilsa, scratch_home):
-    store.erase_student(class_id, ilsa)
+    erase_wholly(store, class_id, ilsa)
     for past in store.imports(class_id):
         store.undo(class_id, past.id)
         assert all(student.startswith("Pupil") for student in store.load(class_id).roster.index)
@@ -91,18 +95,18 @@ def test_a_name_without_spaces_or_capitals_is_erased_from_file_names(store, clas
 
 def test_quizzes_told_apart_by_the_name_stay_apart(store, class_id):
     marks = {"Ilsa Oke": "1", "Bo": "0"}
-    store.add(class_id, [grid("Ilsa test", marks), grid("Oke test", marks)])
-    store.erase_student(class_id, "Ilsa Oke")
+    store.add(class_id, [grid("Ilsa test", marks), grid("Oke test", {**marks, "Bo": "1"})])
+    erase_wholly(store, class_id, "Ilsa Oke")
     assert store.load(class_id).answers["question"].nunique() == 2
 
 
 def test_the_student_is_found_in_other_classes(store, class_id, ilsa, scratch_home):
     science, _ = store.add_as_class("Science", [grid("Cells", {"Värnholt, Ilsa": "1", "Bo": "0"})])
     store.add_as_class("Art", [grid("Clay", {"Bo": "0"})])
-    elsewhere = store.same_student_elsewhere(class_id, ilsa)
-    assert elsewhere == {science: "Värnholt, Ilsa"}
-    store.erase_student(class_id, ilsa)
-    store.erase_student(science.id, elsewhere[science])
+    [namesake] = store.namesakes_elsewhere(class_id, ilsa)
+    assert (namesake.saved, namesake.name) == (science, "Värnholt, Ilsa")
+    erase_wholly(store, class_id, ilsa)
+    store.erase_student(science.id, namesake.student)
     assert traces(scratch_home) == []
 
 
@@ -112,3 +116,57 @@ def test_a_students_record_has_all_of_theirs_and_no_classmates(store, class_id, 
     text = json.dumps(record).lower()
     assert all(trace in text for trace in TRACES)
     assert "pupil" not in text
+
+
+def test_a_sibling_with_the_same_address_is_no_namesake(store, class_id):
+    store.add(class_id, [read("Pupil,Email,Q1\nSam Patel,patels@x.org,1\nAna,ana@x.org,0")])
+    other, _ = store.add_as_class("9C", [read("Pupil,Email,Q1\nZoe Patel,patels@x.org,0")])
+    assert store.namesakes_elsewhere(class_id, "patels@x.org") == []
+    store.erase_student(class_id, "patels@x.org")
+    assert rows(store.load(other.id)) == [("patels@x.org", "Q1", 0)]
+
+
+@pytest.mark.parametrize(
+    ("name", "spelling"),
+    [
+        ("Zoë Müller", "Zoe Muller"),
+        ("Zoë Müller", "MUELLER_zoe"),
+        ("Zoe Muller", "Zoe\u0308 Müller"),
+        ("Søren Łaski", "Soren Laski"),
+        ("Jo Strauß", "JoStrauss"),
+    ],
+)
+def test_a_name_is_found_however_it_is_accented(store, class_id, name, spelling):
+    store.add(class_id, [grid(f"Resit {spelling} 2", {name: "1", "Bo": "0"})])
+    store.erase_student(class_id, name)
+    assert store.quizzes(class_id) == ["Resit (erased) 2"]
+    assert spelling.encode() not in store.path.read_bytes()
+
+
+def test_a_title_with_one_word_of_the_name_changes_only_with_consent(store):
+    marks = {"May Lee": "1", "Ben Carter": "0"}
+    for name, titles, expected in (
+        ("Mrs Lee's set", None, "May test"),
+        ("B", ["May test"], "(erased) test"),
+    ):
+        saved, _ = store.add_as_class(name, [grid("May test", marks)])
+        assert store.titles_naming(saved.id, "May Lee")["May test"] == ("(erased) test", False)
+        store.erase_student(saved.id, "May Lee", titles)
+        assert store.quizzes(saved.id) == [expected]
+        assert name in [one.name for one in store.classes()]
+
+
+def test_a_namesake_in_the_class_keeps_their_name_and_marks(store, class_id):
+    store.add(class_id, [read("Name,ID,Q1\nSam Lee,5101,1\nSam Lee,5102,0")])
+    store.erase_student(class_id, "5101")
+    log = store.load(class_id)
+    assert (rows(log), list(log.roster["name"])) == ([("5102", "Q1", 0)], ["Sam Lee"])
+
+
+def test_a_name_and_initial_are_not_found_in_an_ordinary_word(store, class_id):
+    answers = [(pupil, "What time is it?", 1, None, "Time") for pupil in ("Tim E", "Bo")]
+    store.add(class_id, [imported(answers, quiz="Time test")])
+    store.erase_student(class_id, "Tim E")
+    assert rows(store.load(class_id), "question", "skill", "quiz") == [
+        ("What time is it?", "Time", "Time test")
+    ]

@@ -6,12 +6,13 @@ import pandas as pd
 import pytest
 
 from livekt_core.errors import LogError
-from livekt_core.importing import Choices, export_csv, read_file
-from livekt_core.importing.merging import gradebook, merge
-from livekt_core.importing.merging.records import Corrections, Placement
+from livekt_core.gradebook import results
+from livekt_core.gradebook.placing import Corrections, Placement
+from livekt_core.importing import Choices, read_file
+from livekt_core.importing.combining import merge
 from livekt_core.store import FlagMark, MergedStudent, Store, StoreError
-from livekt_core.store.database import writing
-from tests.merging.files import grid, imported, rows
+from livekt_core.store.database import reading, writing
+from tests.gradebook.files import grid, imported, rows
 
 SAT_AT = "2026-03-02 09:00"
 QUIZ = grid("Fractions", {"Al": "10", "Bo": "01"}, SAT_AT)
@@ -21,6 +22,10 @@ KAHOOT = grid("Kahoot", {"al_the_best": "0"}, layout="Kahoot")
 
 def counts(summary):
     return summary.new, summary.updated, summary.already_there
+
+
+def matches(summary):
+    return {key: match.student for key, match in summary.files[0].matches.items()}
 
 
 def test_looking_creates_nothing(store, scratch_home):
@@ -35,7 +40,8 @@ def test_the_folder_database_and_journal_are_private(store, class_id, scratch_ho
     with writing(store.path) as database:
         database.execute("DELETE FROM classes")
         modes = [stat.S_IMODE(path.stat().st_mode) for path in scratch_home.iterdir()]
-    assert modes == [0o600, 0o600]
+    assert len(modes) > 1
+    assert set(modes) == {0o600}
     assert stat.S_IMODE(scratch_home.stat().st_mode) == 0o700
 
 
@@ -73,7 +79,7 @@ def test_a_preview_says_what_adding_will_do_and_changes_nothing(store, class_id)
     preview = store.preview(class_id, [REGRADED])
     assert store.path.read_bytes() == before
     assert counts(preview) == counts(store.add(class_id, [REGRADED])) == (1, 1, 3)
-    assert preview.files[0].matches == {"Al": "Al", "Bo": "Bo", "Cy": None}
+    assert matches(preview) == {"Al": "Al", "Bo": "Bo", "Cy": None}
 
 
 def test_the_same_file_again_leaves_no_entry_in_the_history(store, class_id):
@@ -101,7 +107,7 @@ def test_undoing_an_older_import_leaves_the_newer_whole(store, class_id):
 
 
 def test_an_import_past_the_limit_adds_none_of_its_files(store, class_id, monkeypatch):
-    monkeypatch.setattr(gradebook, "MAX_ANSWERS", 4)
+    monkeypatch.setattr(results, "MAX_ANSWERS", 4)
     with pytest.raises(LogError, match="at most 4"):
         store.add(class_id, [QUIZ, KAHOOT])
     with pytest.raises(LogError, match="at most 4"):
@@ -112,7 +118,11 @@ def test_an_import_past_the_limit_adds_none_of_its_files(store, class_id, monkey
 
 @pytest.mark.parametrize(
     ("placement", "answers", "questions"),
-    [(Placement("Fractions", 1), 5, 2), (Placement("Fractions"), 9, 2), (Placement("Mine"), 9, 4)],
+    [
+        (Placement(1), 5, 2),
+        (Placement(retakes=1, title="Again"), 9, 2),
+        (Placement(title="Mine"), 9, 4),
+    ],
     ids=["newer export", "retake", "new quiz"],
 )
 def test_the_teacher_says_what_a_file_is(store, class_id, placement, answers, questions):
@@ -163,7 +173,7 @@ def test_a_merge_lasts_into_later_imports_and_can_be_taken_back(store, class_id)
     store.add(class_id, [grid("Kahoot 2", {"AL_the_best": "1"}, layout="Kahoot")])
     assert list(store.load(class_id).roster.index) == ["Al", "Bo"]
     assert rows(store.load(class_id), "student").count(("Al",)) == 4
-    assert store.merged_students(class_id) == [MergedStudent("al_the_best", "AL_the_best", "Al")]
+    assert store.merged_students(class_id) == [MergedStudent("al_the_best", "al_the_best", "Al")]
     store.unmerge_student(class_id, "al_the_best")
     assert rows(store.load(class_id), "student").count(("al_the_best",)) == 2
 
@@ -171,7 +181,7 @@ def test_a_merge_lasts_into_later_imports_and_can_be_taken_back(store, class_id)
 def test_merging_a_misspelt_name_counts_each_answer_once(store, class_id):
     for name in ("Ilza", "Ilsa"):
         marks = {name: "10", "Bo": "01", "Cy": "11", "Di": "00", "Ed": "10"}
-        store.add(class_id, [grid("A", marks, SAT_AT)])
+        store.add(class_id, [grid("A", marks, SAT_AT)], [Corrections(students={name: None})])
     store.merge_students(class_id, "Ilza", "Ilsa")
     assert len(store.load(class_id).answers) == 10
 
@@ -210,23 +220,53 @@ def test_a_name_that_the_teacher_typed_is_recognised_in_later_files(store, class
     store.add(class_id, [QUIZ])
     store.edit_students(class_id, {"Al": {"name": "Alma Brandt"}})
     later = grid("Ratio", {"Brandt, Alma": "1"})
-    assert store.preview(class_id, [later]).files[0].matches == {"Brandt, Alma": "Al"}
+    assert matches(store.preview(class_id, [later])) == {"Brandt, Alma": "Al"}
 
 
-def test_a_nickname_is_guessed_only_where_it_fits_one_student(store, class_id):
-    store.add(class_id, [grid("A", dict.fromkeys(["Ilsa Varnholt", "Sam Lee", "Sam Oke"], "1"))])
-    game = grid("B", dict.fromkeys(["ilsa_v", "Sam", "sam.oke7", "xx"], "1"))
-    (outcome,) = store.preview(class_id, [game]).files
-    assert outcome.guesses == {"ilsa_v": "Ilsa Varnholt", "sam.oke7": "Sam Oke"}
-    assert set(outcome.matches.values()) == {None}
+def test_nicknames_and_misspellings_are_offered_and_never_applied(store, class_id):
+    names = ["Ilsa Varnholt", "Sam Lee", "Sam Oke", "Zoë Müller", "Tobin Okerlund"]
+    store.add(class_id, [grid("A", dict.fromkeys(names, "1"))])
+    players = ["ilsa_v", "Sam", "sam.oke7", "Zoe Muller", "Tobin Okerland", "xx"]
+    summary = store.preview(class_id, [grid("B", dict.fromkeys(players, "1"))])
+    offered = [[one.student for one in it.candidates] for it in summary.files[0].matches.values()]
+    assert offered == [names[:1], names[1:3], names[2:3], names[3:4], names[4:], []]
+    assert set(matches(summary).values()) == {None}
 
 
-def test_a_classes_own_export_adds_nothing_to_it(store, class_id):
-    for file in (QUIZ, KAHOOT, imported([("Bo", "p", 0.5, "2026-03-09 09:00:01")])):
-        store.add(class_id, [file])
-        store.edit_students(class_id, {"Al": {"name": "Alma Brandt"}})
-        export = read_file(io.StringIO(export_csv(store.load(class_id))), name="export.csv")
-        assert counts(store.preview(class_id, [export]))[:2] == (0, 0)
+def test_a_pass_mark_set_with_an_import_goes_back_with_it(store, class_id):
+    first = store.add(class_id, [QUIZ], pass_mark=0.5).import_id
+    second = store.add(class_id, [KAHOOT], pass_mark=0.9).import_id
+    store.undo(class_id, first)
+    assert store.load(class_id).pass_mark == 0.9
+    store.undo(class_id, second)
+    assert store.load(class_id).pass_mark == 0.7
+    third = store.add(class_id, [QUIZ], pass_mark=0.5).import_id
+    store.set_pass_mark(class_id, 0.6)
+    store.undo(class_id, third)
+    assert store.load(class_id).pass_mark == 0.6
+    assert len({first, second, third}) == 3
+
+
+def test_a_skill_spelt_two_ways_is_one(store, class_id):
+    for question, skill in (("p", "Fractions"), ("q", "fractions~~Ratio")):
+        store.add(class_id, [imported([("Al", question, 1, None, skill)])])
+    assert rows(store.load(class_id), "skill") == [("Fractions",), ("Fractions~~Ratio",)]
+
+
+def test_each_attempt_is_a_row_that_names_the_imports_behind_it(store, class_id):
+    first, second = (store.add(class_id, [file]).import_id for file in (QUIZ, REGRADED))
+    with reading(store.path) as database:
+        found = database.execute("SELECT score, added_by, changed_by FROM attempts").fetchall()
+    assert found[:2] == [(1, first, first), (1, first, second)]
+    assert found[4:] == [(1, second, second)]
+
+
+def test_opening_a_class_reads_none_of_its_files(store, class_id):
+    store.add(class_id, [QUIZ, REGRADED])
+    before = rows(store.load(class_id))
+    with writing(store.path) as database:
+        database.execute("DROP TABLE files")
+    assert rows(store.load(class_id)) == before
 
 
 def test_tags_for_questions_that_have_changed_are_refused_whole(store, class_id):

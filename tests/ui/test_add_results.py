@@ -5,11 +5,12 @@ from openpyxl import Workbook
 
 from livekt_core.importing import export_csv, read_file, template_csv
 from livekt_core.store import Store, StoreError
-from tests.merging.files import rows
-from tests.ui.housekeeping import click, labelled, open_page, saved_class, shown
+from tests.gradebook.files import rows
+from tests.ui.housekeeping import click, labelled, literal, open_page, saved_class, shown
 
 QUIZ = "Pupil,Q1,Q2,Q3\nIlsa Varnholt,1,0,1\nTobin Oke,0,1,1\nMirela Quast,1,1,0\n"
 REGRADED = QUIZ.replace("Tobin Oke,0", "Tobin Oke,1")
+NEXT_WEEK = "Pupil,Q1,Q2,Q3\nIlsa Varnholt,0,0,1\nTobin Oke,1,1,0\nMirela Quast,1,0,1\n"
 OTHER_CLASS = "Pupil,Q1,Q2\nAl Brandt,1,0\nBo Chen,0,1\n"
 
 
@@ -48,7 +49,7 @@ def test_the_preview_keeps_the_questions_in_order_despite_gaps_and_retakes():
 
 def test_files_go_to_the_class_that_has_their_pupils():
     theirs, other = saved_class("8B", QUIZ), saved_class("9C", OTHER_CLASS)
-    app = page_with(other, ratio=QUIZ)
+    app = page_with(other, ratio=NEXT_WEEK)
     assert labelled(app.selectbox, "Add to").value == "8B"
     assert len(save(app).answers) == len(Store().load(theirs).answers) == 18
 
@@ -78,6 +79,7 @@ def test_a_file_that_may_be_a_regrade_waits_for_the_teacher(verdict, answers, qu
 def test_a_second_download_wins_whichever_way_round_it_is_dropped():
     others = "Al Brandt,1,0,0\nBo Chen,0,0,1\nCy Dorn,0,1,0\n"
     app = page_with(**{"quiz (1)": REGRADED + others, "quiz": QUIZ + others})
+    click(app, "Exported again: replace the marks of “quiz”")
     assert labelled(app.selectbox, "This file is").value == "A newer export of quiz"
     assert "changes 1" in shown(app)
     log = save(app)
@@ -86,7 +88,7 @@ def test_a_second_download_wins_whichever_way_round_it_is_dropped():
 
 
 def test_a_quiz_can_be_given_a_name():
-    app = page_with(saved_class("8B", QUIZ), export_17=QUIZ)
+    app = page_with(saved_class("8B", QUIZ), export_17=NEXT_WEEK)
     labelled(app.text_input, "Name of the quiz").input("Ratio").run()
     assert "Ratio: Q1" in set(save(app).answers["question"])
 
@@ -95,10 +97,92 @@ def test_nicknames_are_matched_only_when_the_teacher_agrees():
     kahoot = "Pupil,Q1,Q2\nilsa_v,1,0\nTob,0,1\nx_dragon,1,1\n"
     app = page_with(saved_class("8B", QUIZ), game=kahoot)
     assert "3 pupils new" in shown(app)
-    assert "ilsa_v is Ilsa Varnholt; Tob is Tobin Oke" in shown(app)
-    click(app, "Yes, match them").segmented_control[0].set_value("students").run()
+    for nickname in ("ilsa_v", "Tob"):
+        offer = labelled(app.radio, f"{nickname} is")
+        assert offer.value == "Someone new"
+        offer.set_value(offer.options[0]).run()
+    app.segmented_control[0].set_value("students").run()
     labelled(app.selectbox, "x_dragon").select("Mirela Quast").run()
     assert save(app).answers["student"].value_counts().tolist() == [5, 5, 5]
+
+
+def test_a_sibling_with_the_same_address_waits_for_the_teacher():
+    class_id = saved_class("8B", "Pupil,Email,Q1\nSam Patel,p@x.org,1\nAna Ruiz,a@x.org,0")
+    app = page_with(class_id, ratio="Pupil,Email,Q1\nZoe Patel,p@x.org,0\nAna Ruiz,a@x.org,1")
+    question = labelled(app.radio, "Zoe Patel (p@x.org) is")
+    assert literal(question.options[0]) == "Sam Patel (p@x.org): same e-mail, another name"
+    assert question.value is None
+    assert app.button(key="save").disabled
+    question.set_value("Someone new").run()
+    assert sorted(save(app).roster["name"]) == ["Ana Ruiz", "Sam Patel", "Zoe Patel"]
+
+
+def test_files_dropped_together_each_go_to_their_own_class():
+    saved_class("8B", QUIZ), saved_class("9C", OTHER_CLASS)
+    strangers = "Pupil,Q1\nXi Wu,{}\nYan Fox,1\n"
+    files = {
+        "a": OTHER_CLASS.replace("1,0", "0,0"),
+        "b": NEXT_WEEK,
+        "7D": strangers.format(1),
+        "7E": "Pupil,Q1\nUma Rao,1\nVic Hay,0\n",
+        "7D 2": strangers.format(0),
+    }
+    app = page_with(**files)
+    assert app.button(key="save").label == "Save to 4 classes"
+    save(app)
+    counts = {one.name: len(Store().load(one.id).answers) for one in Store().classes()}
+    assert counts == {"7D": 4, "7E": 2, "8B": 18, "9C": 8}
+
+
+@pytest.mark.parametrize(
+    ("classes", "file"),
+    [
+        (
+            ["Pupil,Q1\nTom Hall,1\nAl Oke,0", "Pupil,Q1\nTom Hall,0\nBo Li,0"],
+            "Pupil,Q2\nTom Hall,1",
+        ),
+        (["ID,Q1\n1,1\n2,0"], "ID,Name,Q2\n1,Al Oke,1\n2,Bo Li,0"),
+        (["Pupil,Q1\nSam,1\nAva,0"], "Pupil,Q2\nSam,1\nLeo,0"),
+    ],
+    ids=["a namesake in each", "register numbers", "a first name"],
+)
+def test_the_class_is_asked_for_where_the_pupils_do_not_settle_it(classes, file):
+    for number, content in enumerate(classes):
+        saved_class(f"Set {number}", content)
+    app = page_with(saved_class("Other", QUIZ), ratio=file)
+    assert app.button(key="save").disabled
+    labelled(app.selectbox, "Add to").select("Set 0").run()
+    assert "ratio: Q2" in set(save(app).answers["question"])
+
+
+def test_a_weekly_file_kept_as_new_in_two_tabs_counts_once():
+    class_id = saved_class("8B", QUIZ)
+    tabs = [click(page_with(class_id, quiz=NEXT_WEEK), "New results: keep both") for _ in "ab"]
+    assert [len(save(tab).answers) for tab in tabs] == [18, 18]
+
+
+def test_a_class_deleted_in_another_tab_is_not_replaced_unasked():
+    class_id = saved_class("8B", QUIZ)
+    app = page_with(class_id, ratio=NEXT_WEEK)
+    Store().delete_class(class_id)
+    app.button(key="save").click().run()
+    assert "deleted in another tab, so nothing was saved" in shown(app)
+    assert Store().classes() == []
+
+
+def test_one_file_saved_from_two_tabs_makes_one_class():
+    first, second = page_with(quiz=QUIZ), page_with(quiz=QUIZ)
+    save(first)
+    second.button(key="save").click().run()
+    assert "already has all of this" in shown(second)
+    assert len(Store().classes()) == 1
+
+
+def test_a_class_list_gives_names_to_addresses():
+    class_id = saved_class("8B", "Email,Q1\nana@x.org,1\nbo@x.org,0")
+    app = page_with(class_id, listed="Name,Email,Trip paid\nAna Ruiz,ana@x.org,Y\nBo Li,bo@x.org,N")
+    click(app, "It is a class list: read only who is in it")
+    assert list(save(app).roster["name"]) == ["Ana Ruiz", "Bo Li"]
 
 
 def roles(app, **by_column):
@@ -152,7 +236,7 @@ REFUSALS = {
     ),
     "namesakes": (
         "Pupil,Q1,Q2\nSam,1,1\nSam,0,0\n",
-        choose("Rows with one name are", "Different pupils"),
+        choose("Rows with the same name are", "Different pupils"),
         [1, 0, 1, 0],
     ),
     "rows": (

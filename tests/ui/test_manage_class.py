@@ -7,7 +7,7 @@ from livekt_core.importing import export_csv
 from livekt_core.importing.skill_sheet import read_skill_sheet
 from livekt_core.store import Store
 from livekt_core.ui.managing import settings
-from tests.merging.files import rows
+from tests.gradebook.files import rows
 from tests.ui.housekeeping import click, labelled, open_page, saved_class, shown
 
 QUIZ = """Pupil,E-mail,Q1,Q2,Q3
@@ -52,6 +52,24 @@ def test_the_roster_names_those_without_answers_and_can_be_edited(app, class_id)
     type_into(app, 0, {0: {"Name": "Zara Varnholt", "Group": "Blue"}})
     edited = Store().load(class_id).roster.query("group == 'Blue'")
     assert edited[["name", "email"]].to_numpy().tolist() == [["Zara Varnholt", "ilsa@example.org"]]
+
+
+def test_a_typed_skill_is_kept_when_others_are_tagged_in_bulk(app, class_id):
+    edits = {"edited_rows": {0: {"Skill": "Halves"}}, "added_rows": [], "deleted_rows": []}
+    app.session_state[app.data_editor[1].key] = edits
+    labelled(app.multiselect, "Tag several questions").set_value(["Q2", "Q3"])
+    labelled(app.text_input, "With the skill").input("Ratio")
+    click(app, "Tag")
+    assert skills(class_id) == {"Q1": "Halves", "Q2": "Ratio", "Q3": "Ratio"}
+
+
+def test_two_questions_are_joined_and_split(app, class_id):
+    labelled(app.selectbox, "Question").select("Q2")
+    labelled(app.selectbox, "Is the same as").select("Q1").run()
+    assert "quiz: Q2 counts as Q1" in shown(click(app, "Join"))
+    assert list(skills(class_id)) == ["Q1", "Q3"]
+    click(app, "Split")
+    assert list(skills(class_id)) == ["Q1", "Q2", "Q3"]
 
 
 def test_a_nickname_is_merged_and_separated(app, class_id):

@@ -33,11 +33,17 @@ def student_analysis(plan: Plan, _: Choices) -> str | None:
     for response, points, wording in pairs:
         maximum = number(found[1]) if (found := _MAXIMUM.fullmatch(points.header)) else 0
         columns = {Role.MARK: points, Role.RESPONSE: response}
-        plan.add(response.header, columns, wording=wording, maximum=maximum)
-    plan.quiz, plan.title = None, plan.table.title
+        tool_id = f"canvas-{response.header.partition(':')[0]}"
+        plan.add(response.header, columns, wording=wording, maximum=maximum, tool_id=tool_id)
+    _go_by_ids(plan)
     _find_unmarked(plan, plan.body.columns[pairs[-1][1].position + 1 :])
     sittings.find_sitters(plan, by_bare_id=True)
     return "Canvas Student Analysis"
+
+
+def _go_by_ids(plan: Plan) -> None:
+    plan.quiz, plan.title, plan.attempt_ids = None, plan.table.title, Role.ATTEMPT
+    plan.offer(Role.ATTEMPT, plan.body.headed("attempt"))
 
 
 def _find_unmarked(plan: Plan, totals: Sequence[Column]) -> None:
@@ -88,9 +94,12 @@ def new_quizzes(plan: Plan, _: Choices) -> str | None:
     )
     for start, group in zip(starts, groups, strict=True):
         wording, idle = group[Role.RESPONSE].header, frozenset(group[Role.STATUS].values) - graded
-        plan.add(f"{start.sample[0]}: {wording}", group, wording=wording, idle=idle)
+        item = start.sample[0]
+        plan.add(
+            f"{item}: {wording}", group, wording=wording, idle=idle, tool_id=f"canvas-item-{item}"
+        )
         plan.offer(Role.UNUSED, start, columns[start.position + 1])
-    plan.quiz, plan.title = None, plan.table.title
+    _go_by_ids(plan)
     plan.offer(Role.SECTION, plan.body.headed("sectionnames"))
     sittings.guess_maxima(plan)
     sittings.find_sitters(plan, by_bare_id=True)
@@ -108,8 +117,10 @@ def gradebook(plan: Plan, _: Choices) -> str | None:
     has_maxima = is_preamble & np.any([column.test(is_number) for column in numbered], axis=0)
     if has_maxima.sum() != 1 or is_preamble.all():
         return None
+    has_ids = plan.has_one_mark_each = all(len(found[1]) > 2 for found in numbered.values())
     for column in numbered:
         question = plan.add(column.header, {Role.MARK: column}, maximum=0)
+        question.tool_id = f"canvas-assignment-{numbered[column][1]}" * has_ids
         # Points have as many decimals as their maximum, and a grade such as 3.7 has one.
         [stated], given = column.texts[has_maxima], set(column.texts[~is_preamble]) - {""}
         if given and all(map(_GRADE_POINTS.fullmatch, given)) and re.search(r"[.,]\d\d$", stated):

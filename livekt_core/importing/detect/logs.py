@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Mapping
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -119,6 +120,9 @@ def known_headers(plan: Plan, _: Choices) -> str | None:
             plan.assign(user, Role.EMAIL)
             plan.offer(Role.ID, plan.table.headed("uin"))
         plan.quiz, plan.fold, plan.zero_when_skipped = None, tool.fold, False
+        order = plan.column(Role.ORDER)
+        if order and np.fmin.reduce(order.map(number)) > 1:  # or else it only counts the rows
+            plan.attempt_ids = Role.ORDER
         return tool.name
     return None
 
@@ -157,16 +161,24 @@ def brightspace_attempts(plan: Plan, _: Choices) -> str | None:
     plan.offer(Role.TIME, found.get("attemptstart"))
     plan.offer(Role.UNUSED, *found.values())
     find_sitters(plan)
-    ticks = Counter(found["answermatch"].texts)
-    plan.unticked = (
-        "UnChecked" if {"Checked", "UnChecked"} & ticks.keys() else ticks.most_common(1)[0][0]
-    )
+    plan.unticked, plan.nothing = _unticked(Counter(found["answermatch"].texts)), frozenset()
     plan.renamed = {
         place: f"Q{number(place):g}"
         for place in sorted(filter(is_number, found["q"].values), key=number)
     }
     plan.fold, plan.draws_questions, plan.has_markup = Fold.ALL, True, True
     return "Brightspace attempts"
+
+
+def _unticked(matches: Counter[str]) -> str | None:
+    """The word for an option that was not chosen. Beside typed answers there is no such word."""
+    if {"Checked", "UnChecked"} & matches.keys():
+        return "UnChecked"
+    del matches[""]
+    pairs = permutations([text for text, _ in matches.most_common(3)], 2)
+    # As "Non coché" is to "Coché".
+    negations = (no for yes, no in pairs if len(yes) > 3 and no.casefold().endswith(yes.casefold()))
+    return next(negations, None)
 
 
 def kahoot(plan: Plan, _: Choices) -> str | None:
@@ -199,6 +211,7 @@ def kahoot(plan: Plan, _: Choices) -> str | None:
     group = {Role.OUTCOME: right, Role.STATUS: wrong, Role.RESPONSE: answer, Role.WORDING: wording}
     plan.add("", {**group, Role.KEY: key}, idle=frozenset("0"))
     plan.offer(Role.NAME, player)
+    plan.has_exact_names, plan.nothing = True, frozenset()
     plan.offer(Role.QUESTION, place)
     wordings = dict(zip(place.texts, wording.texts, strict=True))
     plan.renamed = {text: _label(text, wordings[text]) for text in sorted(wordings, key=_place)}

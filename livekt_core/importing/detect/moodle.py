@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from livekt_core.errors import LogError
+from livekt_core.errors import ChoiceNeededError, LogError
 from livekt_core.importing import marks, words
 from livekt_core.importing.cells import NUMBER, number
-from livekt_core.importing.choices import ChoiceNeededError, Choices
+from livekt_core.importing.choices import Choices
 from livekt_core.importing.dates import has_clock
 from livekt_core.importing.detect import sittings
 from livekt_core.importing.detect.people import find_other_half, holds_names

@@ -1,8 +1,11 @@
 """Tools that repeat a group of columns for each question."""
 
 import re
+from collections import defaultdict
 from functools import partial
 from itertools import pairwise
+
+import numpy as np
 
 from livekt_core.errors import LogError
 from livekt_core.importing import words
@@ -11,6 +14,9 @@ from livekt_core.importing.choices import Choices
 from livekt_core.importing.detect.sittings import beside, find_sitters, guess_maxima, matching
 from livekt_core.importing.plan import Plan
 from livekt_core.importing.roles import Role, Row
+from livekt_core.importing.table import combinations
+
+_UNANSWERED = re.compile(r"<[^\W\d][\w ]{7,30}>")  # in any language, and longer than a tag
 
 
 def gradescope(plan: Plan, _: Choices) -> str | None:
@@ -37,6 +43,9 @@ def zipgrade(plan: Plan, _: Choices) -> str | None:
         return None
     guess_maxima(plan)
     plan.nobody = "0"
+    if (version := table.headed("keyversion")) and len(version.sample) > 1:
+        plan.offer(Role.PART, version)
+        plan.guesses[plan.label(version)] = "Each key version is taken to have its own questions."
     plan.offer(Role.SECTION, table.headed("quizclass"))
     plan.offer(Role.UNUSED, table.headed("dataexported"))
     if (quiz := table.headed("quizname")) and len(quiz.sample) == 1:
@@ -60,6 +69,7 @@ def iclicker(plan: Plan, _: Choices) -> str | None:
     if not plan.questions:
         return None
     plan.offer(Role.ID, remotes)
+    plan.takes_one_option = True
     notes = plan.body.rows[~remotes.test(lambda text: text.startswith("#"))]
     plan.change_rows({int(row): Row.KEY if row == notes[-1] else Row.NOTE for row in notes[:3]})
     return "iClicker"
@@ -75,27 +85,35 @@ def webwork(plan: Plan, _: Choices) -> str | None:
             above[label][column.position] if label in above else ""
             for label in ("setname", "probnumber", "probvalue")
         )
+        if number(worth) == 0:
+            continue
         label = f"{name}: {place}" if name else place
         facts = {"maximum": number(worth), "is_share": True, "idle": frozenset("0")}
         question = plan.add(label, {Role.MARK: column}, **facts)
         counts = plan.body.columns[column.position + 1 : column.position + 3]
         plan.offer(Role.STATUS, *(one for one in counts if "corr" in one.key), question=question)
+        if not plan.columns(Role.STATUS, question):
+            plan.guesses["untried"] = "Without counts of tries, a problem never tried is wrong."
         plan.quiz = None
     return _finish(plan, "WeBWorK")
 
 
 def open_edx(plan: Plan, _: Choices) -> str | None:
-    """ "X (Earned)" and then "X (Possible)", which is the same for everyone."""
+    """ "X (Earned)" and then "X (Possible)", which is mostly the same for everyone."""
     split = dict(matching(plan, r"(.+) \((\D{3,30})\)"))
     pairs = [
         (earned, possible, split[earned][1])
         for earned, possible in pairwise(split)
         if split[earned][1] == split[possible][1]
-        and len(set(map(number, filter(is_number, possible.sample)))) == 1
-        and (earned.mostly(is_number) or not any(map(is_number, earned.sample)))
+        and sum(not is_number(it) for it in earned.sample) < 3
     ]
-    suffixes = {split[possible][2] for _, possible, _ in pairs}
-    if len(suffixes) != 1 or 3 * len(pairs) < len(split):
+    fixed = [
+        one for _, one, _ in pairs if len(set(map(number, filter(is_number, one.sample)))) == 1
+    ]
+    if len({split[one][2] for one in fixed}) != 1 or 2 * len(fixed) < len(pairs):
+        return None
+    pairs = [pair for pair in pairs if split[pair[1]][2] == split[fixed[0]][2]]
+    if 3 * len(pairs) < len(split):
         return None
     for earned, possible, label in pairs:
         plan.add(label, {Role.MARK: earned, Role.MAXIMUM: possible})
@@ -108,9 +126,17 @@ def brightspace_grades(plan: Plan, _: Choices) -> str | None:
     if not any(column.sample == ["#"] for column in plan.body.columns):
         return None
     pattern = rf"(.+?)(?: Points Grade(?=$| <)|(?= <))(?: <[^:<>]+: ?({NUMBER})[^<>]*>)?"
+    weighted = dict(matching(plan, r".+ Weighted Grade(?: <.*)?"))
+    plan.offer(Role.UNUSED, *weighted)
     for column, found in matching(plan, pattern):
-        plan.add(found[1], {Role.MARK: column}, maximum=number(found[2] or ""))
-        plan.quiz = None
+        if column not in weighted:
+            plan.add(found[1], {Role.MARK: column}, maximum=number(found[2] or ""))
+            plan.quiz = None
+    if weighted and not plan.questions:
+        raise LogError(
+            "The file has only weighted grades, which do not show each item's marks. Export it "
+            'again with "Points grade" ticked.'
+        )
     return _finish(plan, "Brightspace grades")
 
 
@@ -130,9 +156,28 @@ def blackboard(plan: Plan, _: Choices) -> str | None:
         if is_place and group[Role.MAXIMUM].mostly(is_number):
             question = plan.add("", group)
             plan.offer(Role.MARK, plan.body.columns[column.position + 4], question=question)
-            plan.offer(Role.UNUSED, column)
-            plan.draws_questions = plan.has_markup = True
-    return _finish(plan, "Blackboard")
+            plan.offer(Role.PART, column, question=question)
+    if not _finish(plan, "Blackboard"):
+        return None
+    plan.draws_questions = plan.has_markup = True
+    responses = (one for it in plan.questions for one in plan.columns(Role.RESPONSE, it))
+    plan.nothing = frozenset(
+        it for one in responses for it in one.values if _UNANSWERED.fullmatch(it)
+    )
+    plan.asked_twice = _asked_twice(plan)
+    return "Blackboard"
+
+
+def _asked_twice(plan: Plan) -> frozenset[str]:
+    """The wordings that some pupil had in two places, as with "Name the shape"."""
+    pupils = combinations(np.zeros(len(plan.body), int), *(it.codes for it in plan.telling))[0]
+    places = defaultdict(set)
+    for question in plan.questions:
+        asked, at = (plan.column(role, question) for role in (Role.WORDING, Role.PART))
+        if asked and at:
+            for pupil, wording, place in zip(pupils, asked.texts, at.texts, strict=True):
+                places[pupil, wording].add(place)
+    return frozenset(wording for (_, wording), its in places.items() if len(its) > 1 and wording)
 
 
 def _counts_on_from(stem: str, text: str) -> bool:

@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Callable
+from dataclasses import replace
+from hashlib import sha256
 from pathlib import Path
 from typing import IO, Any
 
@@ -33,12 +35,17 @@ def read_sheets(
     """
     content = _content(file)
     limits.check_bytes(len(content), limits.MAX_FILE_BYTES)
+    if content.startswith(b"SQLite format 3"):
+        raise LogError(
+            "This is a database. If it is a LiveKT backup, restore it on the Backup page."
+        )
     if is_workbook(content):
         sheets = read_workbook(content)
     else:
         vet(text := open_text(content, encoding))
         sheets = [text.sheet()]
-    if filled := [sheet for sheet in sheets if sheet.rows]:
+    digest = sha256(content).hexdigest()
+    if filled := [replace(sheet, digest=digest) for sheet in sheets if sheet.rows]:
         return filled
     raise LogError("The file is empty. Export the results again, and check that they are in it.")
 

@@ -72,7 +72,8 @@ def _decoding() -> Iterator[None]:
         yield
     except UnicodeError as error:
         raise LogError(
-            'The file\'s text is damaged or in another encoding. Save it again as "CSV UTF-8".'
+            "The file's text is damaged or in another encoding. Choose another, or save it again "
+            'as "CSV UTF-8".'
         ) from error
     except LookupError as error:
         raise LogError(f"That is no encoding of text ({error}). Try utf-8 or cp1252.") from error

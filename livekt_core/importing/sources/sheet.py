@@ -25,6 +25,7 @@ class Sheet:
     numbers: list[int]
     has_long_cells: bool
     encoding: str = ""  # of a text file
+    digest: str = ""  # of the whole file
 
     @classmethod
     def of(cls, name: str, rows: Iterable[Sequence[str]]) -> Self:

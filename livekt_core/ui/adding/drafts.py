@@ -1,27 +1,28 @@
 """Files that have been uploaded and not yet saved, with the teacher's decisions about each."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import Any
 
-import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from livekt_core.errors import LogError
+from livekt_core.gradebook.placing import Corrections
 from livekt_core.importing import Choices, Imported, remembering
 from livekt_core.importing.day_order import check_settled
-from livekt_core.importing.merging.names import copies_last
-from livekt_core.importing.merging.records import Corrections, Placement
 from livekt_core.importing.plan import WHICH_WAY, WHOLE_TABLE, Part
 from livekt_core.importing.reading import Trial, load, try_sheets
 from livekt_core.importing.roles import Role, Row
+from livekt_core.importing.roster import find_roster, is_bare
 from livekt_core.importing.sources.sheet import Sheet
-from livekt_core.store import ImportSummary, SavedClass, Store
 
 
 class Draft:
-    """`reading` is what the file says under `choices`, or why it was refused."""
+    """`reading` is what the file says under `choices`, or why it was refused.
+
+    One that is refused may still be read as a `roster`.
+    """
 
     reading: Imported | LogError
 
@@ -30,6 +31,7 @@ class Draft:
         self.offers: Mapping[str, Any] = {}
         self._loaded: dict[str | None, list[Sheet]] = {}
         self._starts = 0
+        self.roster: Imported | None = None
         with suppress(LogError):
             if kept := remembering.look_up(self._sheets_in(None), remembered):
                 sheets = self._sheets_in(kept.get("encoding"))
@@ -91,12 +93,17 @@ class Draft:
         self._starts += 1
         self._read()
 
-    def place(self, placement: Placement) -> None:
-        self.corrections = replace(self.corrections, placement=placement)
+    def take_as_roster(self) -> None:
+        self.reading, self.was_refused = self.roster or self.reading, False
+
+    def correct(self, **corrections: Any) -> None:
+        self.corrections = replace(self.corrections, **corrections)
 
     def identify(self, key: str, student: str | None) -> None:
-        students = {**self.corrections.students, key: student}
-        self.corrections = replace(self.corrections, students=students)
+        """Whoever was taken for `student` before is so no longer."""
+        others = self.corrections.students.items()
+        kept = {other: None if its == student else its for other, its in others}
+        self.correct(students={**kept, key: student})
 
     def _sheets_in(self, encoding: str | None) -> list[Sheet]:
         if encoding not in self._loaded:
@@ -117,60 +124,9 @@ class Draft:
                 self.reading = replace(self.reading, remembered=remembered)
         except LogError as refusal:
             self.reading = refusal
+        self.roster = None
+        if isinstance(self.reading, LogError):
+            self.roster = find_roster(self.sheets, self.upload.name)
+            if self.roster and is_bare(self.roster):
+                self.reading = self.roster
         self.was_refused |= isinstance(self.reading, LogError)
-
-
-@dataclass
-class Batch:
-    """Everything in the uploader. `class_id` is None for a new class."""
-
-    drafts: list[Draft] = field(default_factory=list)
-    class_id: int | None = None
-    class_was_chosen: bool = False
-    suggested_for: list[Imported] = field(default_factory=list)
-    _preview: tuple[object, ImportSummary] | None = None
-
-    @property
-    def readable(self) -> dict[Imported, Draft]:
-        return {one.reading: one for one in self.drafts if isinstance(one.reading, Imported)}
-
-    @property
-    def corrections(self) -> list[Corrections]:
-        return [draft.corrections for draft in self.readable.values()]
-
-    def preview(self, store: Store, target: SavedClass | None) -> ImportSummary:
-        """Worked out afresh only when something has changed, since a large file takes a while."""
-        files = list(self.readable)
-        inputs = (target, files, self.corrections)
-        if not self._preview or self._preview[0] != inputs:
-            self._preview = inputs, store.preview(self.class_id, files, self.corrections)
-        return self._preview[1]
-
-    def aim_at(self, class_id: int | None, chosen: bool = True) -> None:
-        if class_id != self.class_id:
-            self.drop_corrections(self.drafts)
-        self.class_id, self.class_was_chosen = class_id, chosen
-
-    @staticmethod
-    def drop_corrections(drafts: Sequence[Draft]) -> None:
-        """They speak of a class, and of the files before them, as those were."""
-        for draft in drafts:
-            draft.corrections = Corrections()
-
-
-def batch_of(uploads: Sequence[UploadedFile], store: Store) -> Batch:
-    """Each file is read once, however often the page runs."""
-    if not uploads:
-        st.session_state.pop("batch", None)
-        return Batch()
-    batch: Batch = st.session_state.setdefault("batch", Batch())
-    known = {draft.upload.file_id: draft for draft in batch.drafts}
-    with st.spinner("Reading…"):
-        drafts = [
-            known.get(upload.file_id) or Draft(upload, store.remembered())
-            for upload in copies_last(uploads)
-        ]
-    if drafts[: len(known)] != batch.drafts:
-        batch.drop_corrections(drafts)
-    batch.drafts = drafts
-    return batch

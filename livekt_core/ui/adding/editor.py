@@ -37,8 +37,10 @@ ROLE_TITLES = {
     Role.ATTEMPT: "Attempt",
     Role.STATUS: "Tried?",
     Role.TICK: "Chosen?",
+    Role.IDENTITY: "Question's code",
+    Role.PASS_MARK: "Pass mark",
 }
-_SET_BY_TOOLS = (Role.ATTEMPT, Role.STATUS, Role.TICK)
+_SET_BY_TOOLS = (Role.ATTEMPT, Role.STATUS, Role.TICK, Role.IDENTITY, Role.PASS_MARK)
 _COLUMNS_SHOWN, _ROWS_SHOWN, _ODD_ROWS_SHOWN, _ROWS_OFFERED = 30, 4, 12, 300
 
 

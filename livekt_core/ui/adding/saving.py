@@ -1,86 +1,140 @@
-"""Which class the files go into, and saving them there."""
+"""Which classes the files go into, and saving them there."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import PurePath
+from typing import NamedTuple
 
 import streamlit as st
 
 from livekt_core.errors import LiveKTError
-from livekt_core.importing import Imported
-from livekt_core.importing.merging import pass_mark_of
-from livekt_core.importing.merging.names import unused
+from livekt_core.importing.combining import pass_mark_of
 from livekt_core.insights.wording import counted
 from livekt_core.log import has_part_marks
+from livekt_core.records import Imported
 from livekt_core.store import ImportSummary, SavedClass
 from livekt_core.store.store import MAX_NAME_LENGTH
+from livekt_core.text import unused
 from livekt_core.ui import links, session, text, widgets
-from livekt_core.ui.adding.drafts import Batch
+from livekt_core.ui.adding import file_card
+from livekt_core.ui.adding.batch import FIRST_NEW, UNDECIDED, Batch, Files
 from livekt_core.ui.managing.settings import pass_mark_input
 
 
-def controls(batch: Batch) -> ImportSummary:
-    """Draw the choice of class and the Save button, and say what saving would do."""
-    files = list(batch.readable)
-    classes = {saved.id: saved for saved in session.store().classes()}
-    if batch.class_id is not None and batch.class_id not in classes:
-        batch.aim_at(None, chosen=False)
-    if not batch.class_was_chosen and batch.suggested_for != files:
-        batch.aim_at(_likeliest_class(files, list(classes)), chosen=False)
-        batch.suggested_for = files
-    target = None if batch.class_id is None else classes[batch.class_id]
+class _Order(NamedTuple):
+    """What to save in one class, which is to be made and called `name` unless it is `saved`."""
 
-    with st.spinner("Comparing with the class…"):
-        summary = batch.preview(session.store(), target)
-    is_undecided = any(outcome.file.may_repeat for outcome in summary.files)
+    files: Files
+    saved: SavedClass | None
+    name: str
+    pass_mark: float
+    summary: ImportSummary
 
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        if classes:
-            options = {one.id: one.name for one in classes.values()} | {None: "A new class"}
-            widgets.choose("Add to", options, batch.class_id, batch.aim_at, width=260)
-        name = "" if target else _new_name(files, list(classes.values()))
-        waiting = len(batch.drafts) - len(files)
-        label = f"Save {len(files)} of {len(batch.drafts)} files" if waiting else "Save"
-        clicked = st.button(
-            f"{label} and open the class", key="save", type="primary", disabled=is_undecided
+
+def show(batch: Batch) -> None:
+    """Each class with the files that go to it, under one Save button."""
+    classes = {one.id: one for one in session.saved_classes()}
+    has_moved = batch.route(session.store(), list(classes.values()), session.saved_class_id())
+    groups = batch.by_destination()
+    top, notices = st.container(horizontal=True, vertical_alignment="bottom"), st.container()
+    names = {class_id: saved.name for class_id, saved in classes.items()}
+    options = names | _new_classes(
+        list(groups), has_spare=len(batch.readable) > len(groups) or UNDECIDED in groups
+    )
+    orders: list[_Order] = []
+    for file, draft in groups.pop(UNDECIDED, {}).items():
+        with notices.container(border=True):
+            st.warning(
+                f"Which class is **{text.markdown(file.file_name)}** from? Its pupils' names or "
+                "numbers do not make that certain.",
+                icon=":material/help:",
+            )
+            send = partial(batch.choose, [draft])
+            widgets.choose("Add to", options, None, send, key=draft.key("undecided"), width=260)
+    for to, files in groups.items():
+        if len(groups) > 1:
+            st.divider()
+        with top if len(groups) == 1 else st.container(horizontal=True):
+            if len(options) > 1:
+                send = partial(batch.choose, list(files.values()))
+                key = f"add-to-{len(orders)}"
+                widgets.choose("Add to", options, to, send, key=key, width=260)
+            if to not in classes:
+                names[to] = _new_name(to, list(files), names, is_only=len(groups) == 1)
+        orders.append(_order(batch, to, classes.get(to), names[to], options))
+
+    is_open = UNDECIDED in batch.by_destination() or any(
+        outcome.is_open for order in orders for outcome in order.summary.files
+    )
+    clicked = top.button(_label(batch, len(groups)), key="save", type="primary", disabled=is_open)
+    if has_moved:
+        notices.warning(
+            "A class has been made or deleted in another tab, so nothing was saved. Check where "
+            "these results now go."
         )
-    if classes and not target and not batch.class_was_chosen:
+    elif is_open:
+        top.caption("Answer the questions below first.", width="content")
+    elif clicked:
+        with notices, st.spinner("Saving…"):
+            _save(orders)
+
+
+def _new_classes(destinations: Sequence[int], has_spare: bool) -> dict[int, str]:
+    new = sorted({to for to in destinations if to < 0}, reverse=True)
+    if has_spare or not new:
+        new.append(min([FIRST_NEW + 1, *new]) - 1)
+    return {to: f"New class {n}" if n > 1 else "A new class" for n, to in enumerate(new, 1)}
+
+
+def _order(
+    batch: Batch, to: int, saved: SavedClass | None, name: str, options: Mapping[int, str]
+) -> _Order:
+    files = batch.by_destination()[to]
+    if not saved and session.saved_classes() and batch.chosen.keys().isdisjoint(files.values()):
         st.caption(
             "None of your classes has most of these pupils. "
             "If they used nicknames, choose their class above."
         )
-    pass_mark = _pass_mark(files, target)
-    if clicked:
-        with st.spinner("Saving…"):
-            _save(batch, target, name, pass_mark)
-    return summary
+    pass_mark = _pass_mark(to, list(files), saved)
+    with st.spinner("Comparing with the class…"):
+        summary = batch.preview(session.store(), to, saved, name)
+    for place, (file, draft) in enumerate(files.items()):
+        outcome, twin = summary.files[place], summary.twins.get(place)
+        with file_card.understood(draft, file, outcome, twin, alone=len(batch.drafts) == 1):
+            if len(files) > 1:
+                move = partial(batch.choose, [draft])
+                widgets.choose(
+                    "Add this file to", options, to, move, key=draft.key("class"), width=200
+                )
+    return _Order(files, saved, name, pass_mark, summary)
 
 
-def _likeliest_class(files: Sequence[Imported], class_ids: Sequence[int]) -> int | None:
-    """The class that has most of these students, so that 8B's quiz does not land in 9C."""
-    open_id = session.saved_class_id()
-    shares = {class_id: session.store().share_known(class_id, files) for class_id in class_ids}
-    if open_id in shares and (shares[open_id] >= 0.5 or not session.store().imports(open_id)):
-        return open_id
-    best = max(shares, key=shares.__getitem__, default=None)
-    return best if best is not None and shares[best] >= 0.5 else None
+def _label(batch: Batch, classes: int) -> str:
+    ready, total = len(batch.readable), len(batch.drafts)
+    what = f"Save {ready} of {total} files" if ready < total else "Save"
+    return f"{what} to {classes} classes" if classes > 1 else f"{what} and open the class"
 
 
-def _new_name(files: Sequence[Imported], classes: Sequence[SavedClass]) -> str:
+def _new_name(to: int, files: Sequence[Imported], taken: Mapping[int, str], is_only: bool) -> str:
     sections = {section for file in files for section in file.students["section"] if section}
-    guess = sections.pop()[: MAX_NAME_LENGTH - 10] if len(sections) == 1 else "My class"
-    guess = unused(guess, {saved.name for saved in classes})
+    guess = "My class" if is_only or session.hiding_names() else PurePath(files[0].file_name).stem
+    guess = sections.pop() if len(sections) == 1 else guess
+    guess = unused(guess[: MAX_NAME_LENGTH - 10], taken.values())
     typed = st.text_input(
-        "Name of the class", "", MAX_NAME_LENGTH, placeholder=guess, key="class-name", width=260
+        "Name of the class", "", MAX_NAME_LENGTH, f"class-name{to}", placeholder=guess, width=260
     )
     return typed.strip() or guess
 
 
-def _pass_mark(files: Sequence[Imported], target: SavedClass | None) -> float:
-    current = target.pass_mark if target else pass_mark_of(files)
+def _pass_mark(to: int, files: Sequence[Imported], saved: SavedClass | None) -> float:
+    current = saved.pass_mark if saved else pass_mark_of(files)
+    if saved and any(file.pass_mark for file in files) and not session.store().imports(saved.id):
+        current = pass_mark_of(files)
     partial = sum(int(has_part_marks(file.answers).sum()) for file in files)
     if not partial:
         return current
     with st.container(horizontal=True, vertical_alignment="center"):
-        chosen = pass_mark_input(current, key=f"pass-mark-{target and target.id}-{current}")
+        chosen = pass_mark_input(current, key=f"pass-mark-{to}-{current}")
         st.caption(
             f"**{counted(partial, 'answer has', 'answers have')} part marks.** Those below the "
             "pass mark count as wrong. It holds for the whole class, and you can change it later."
@@ -88,18 +142,24 @@ def _pass_mark(files: Sequence[Imported], target: SavedClass | None) -> float:
     return chosen
 
 
-def _save(batch: Batch, target: SavedClass | None, name: str, pass_mark: float) -> None:
-    store, files = session.store(), list(batch.readable)
+def _save(orders: Sequence[_Order]) -> None:
+    store, done = session.store(), []
     try:
-        if target:
-            summary = store.add(target.id, files, batch.corrections, pass_mark)
-        else:
-            target, summary = store.add_as_class(name, files, batch.corrections, pass_mark)
+        for files, saved, name, pass_mark, _ in orders:
+            what = list(files), [draft.corrections for draft in files.values()], pass_mark
+            done.append(
+                (saved, store.add(saved.id, *what)) if saved else store.add_as_class(name, *what)
+            )
     except LiveKTError as error:  # caught here so that the files' cards stay on the page
-        st.error(text.markdown(error))
+        so_far = "".join(f" {saved.name} has been saved." for saved, _ in done)
+        st.error(text.markdown(f"{error}{so_far}"))
         return
     del st.session_state["batch"]
-    session.open_class(target.id)
-    changed = f" and changed {summary.updated:,}" if summary.updated else ""
-    st.session_state["announcement"] = f"Saved {counted(summary.new, 'new answer')}{changed}."
+    session.open_class(done[0][0].id)
+    new, updated = (sum(getattr(summary, it) for _, summary in done) for it in ("new", "updated"))
+    changed = f" and changed {updated:,}" if updated else ""
+    where = f" in {len(done)} classes" if len(done) > 1 else ""
+    has_answers = any(len(file.answers) for order in orders for file in order.files)
+    what_was = f"{counted(new, 'new answer')}{changed}" if has_answers else "the class list"
+    st.session_state["announcement"] = f"Saved {what_was}{where}."
     links.go(links.HOME)

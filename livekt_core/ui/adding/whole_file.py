@@ -61,7 +61,7 @@ def controls(draft: Draft) -> None:
         if asked == "day_first" or chosen.day_first is not None:
             select("Dates are written", "day_first", _DAY_FIRST, chosen.day_first)
         if asked == "namesakes" or chosen.namesakes:
-            select("Rows with one name are", "namesakes", _NAMESAKES, chosen.namesakes)
+            select("Rows with the same name are", "namesakes", _NAMESAKES, chosen.namesakes)
         if not plan:
             return
         if plan.is_typed and not plan.is_long:

@@ -10,7 +10,7 @@ from livekt_core.insights.names import without_names
 from livekt_core.log import Log, has_part_marks
 from livekt_core.store import SavedClass
 from livekt_core.store.store import MAX_NAME_LENGTH
-from livekt_core.ui import session, text, widgets
+from livekt_core.ui import links, session, text, widgets
 from livekt_core.ui.managing.changes import change
 
 
@@ -55,11 +55,7 @@ def export(log: Log) -> None:
     widgets.download_button(
         "Export the class", lambda: export_csv(exported).encode("utf-8-sig"), "class-export.csv"
     )
-    st.markdown(
-        "**Back up.** To copy all your classes with their history, run `livekt backup` in a "
-        "terminal. `livekt restore FILE` brings them back."
-    )
-    st.caption(f"They are saved in {text.markdown(session.store().path)}")
+    links.link("backup", "Back up all your classes, with their history")
 
 
 def _under_aliases(log: Log) -> Log:
@@ -91,4 +87,4 @@ def delete(saved: SavedClass, log: Log) -> None:
     if st.button("Delete for good", type="primary"):
         with change("The class has been deleted.") as store:
             store.delete_class(saved.id)
-            session.forget()
+            session.forget_everywhere()

@@ -1,17 +1,15 @@
 """Tagging questions with skills: several at once, one by one, or from a spreadsheet."""
 
-from collections.abc import Mapping
-
 import pandas as pd
 import streamlit as st
 
 from livekt_core.errors import LogError
-from livekt_core.importing.merging.names import fold
 from livekt_core.importing.skill_sheet import read_skill_sheet
 from livekt_core.insights import wording
 from livekt_core.insights.names import alphabetical
 from livekt_core.insights.next_step import question_skills
 from livekt_core.log import SKILL_SEPARATOR, Log
+from livekt_core.text import fold
 from livekt_core.ui import text, widgets
 from livekt_core.ui.managing import tables
 from livekt_core.ui.managing.changes import change
@@ -29,14 +27,16 @@ def tagging(class_id: int, log: Log) -> None:
             "skill. Skills are optional, and show you what to reteach. Put "
             f"`{SKILL_SEPARATOR}` between two skills of one question."
         )
-        if edits := tables.edit(table, ["Skill"], "The questions and their skills"):
-            _save(class_id, {question: cells["Skill"] for question, cells in edits.items()})
+        edits, is_saving = tables.edit(table, ["Skill"], "The questions and their skills")
+    typed = {question: cells["Skill"] for question, cells in edits.items()}
     with at_once:
-        _in_bulk(class_id, skills)
-        _from_a_sheet(class_id, table)
+        tagged = _in_bulk(class_id, skills) | _from_a_sheet(class_id, table)
+    if tags := (typed | tagged if is_saving or tagged else {}):
+        with change(f"Tagged {wording.counted(len(tags), 'question')}.") as store:
+            store.set_skills(class_id, tags)
 
 
-def _in_bulk(class_id: int, skills: pd.Series) -> None:
+def _in_bulk(class_id: int, skills: pd.Series) -> dict[str, str]:
     key = widgets.key_for("bulk", class_id, *skills.items())  # so that tagging empties the form
     with st.form(key):
         questions = st.multiselect(
@@ -50,23 +50,24 @@ def _in_bulk(class_id: int, skills: pd.Series) -> None:
             skill = st.text_input("With the skill", key=f"{key}-skill").strip()
             submitted = st.form_submit_button("Tag")
     if submitted and questions and skill:
-        _save(class_id, dict.fromkeys(questions, skill))
-    elif submitted:
+        return dict.fromkeys(questions, skill)
+    if submitted:
         st.warning("Choose some questions and type a skill.")
+    return {}
 
 
-def _from_a_sheet(class_id: int, table: pd.DataFrame) -> None:
+def _from_a_sheet(class_id: int, table: pd.DataFrame) -> dict[str, str]:
     upload = st.file_uploader(
         "Or upload a sheet of questions and skills", key=f"skill-sheet-{class_id}"
     )
     if not upload:
         widgets.csv_button("Download this table to fill in", table, "skills.csv")
-        return
+        return {}
     try:
         found, unknown = read_skill_sheet(upload, list(table.index))
     except LogError as error:
         st.error(text.markdown(error))
-        return
+        return {}
     if unknown:
         some = ", ".join(unknown[:_MOST_LISTED]) + ("…" if len(unknown) > _MOST_LISTED else "")
         st.warning(
@@ -75,11 +76,7 @@ def _from_a_sheet(class_id: int, table: pd.DataFrame) -> None:
         )
     new = {one: tag for one, tag in found.items() if fold(tag) != fold(table["Skill"][one])}
     if new and st.button(f"Tag {wording.counted(len(new), 'question')}", type="primary"):
-        _save(class_id, new)
-    elif found and not new:
+        return new
+    if found and not new:
         st.success("The class has the skills in this sheet.")
-
-
-def _save(class_id: int, skills: Mapping[str, str]) -> None:
-    with change(f"Tagged {wording.counted(len(skills), 'question')}.") as store:
-        store.set_skills(class_id, skills)
+    return {}

@@ -36,7 +36,8 @@ def roster(class_id: int, log: Log) -> None:
         table, editable = table[["Name", "Section", "Answers"]].assign(Name=names), ["Section"]
     elif details.duplicated(["name", "email"]).any():
         table.insert(1, "Id", table.index)
-    if edits := tables.edit(table, editable, "The pupils"):
+    edits, is_saving = tables.edit(table, editable, "The pupils")
+    if is_saving:
         changed = {
             student: {column.lower(): value for column, value in cells.items()}
             for student, cells in edits.items()

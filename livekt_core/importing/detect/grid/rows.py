@@ -7,10 +7,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from livekt_core.errors import LogError
+from livekt_core.errors import ChoiceNeededError, LogError
 from livekt_core.importing import marks, words
 from livekt_core.importing.cells import is_number, number, quoted
-from livekt_core.importing.choices import ChoiceNeededError, Choices
+from livekt_core.importing.choices import Choices
 from livekt_core.importing.detect.grid.row_labels import (
     ANSWERS,
     COMMON_NAMES,

@@ -1,12 +1,15 @@
+from dataclasses import replace
+
 import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from livekt_core.errors import LogError
+from livekt_core.gradebook import results
 from livekt_core.importing import ChoiceNeededError
-from livekt_core.importing.merging import gradebook, merge
-from tests.merging.files import grid, imported, random_marks, rows
+from livekt_core.importing.combining import merge
+from tests.gradebook.files import grid, imported, random_marks, rows
 
 MARKS = {"Al": "101", "Bo": "011", "Cy": "110"}
 OTHER_MARKS = {"Al": "011", "Bo": "110", "Cy": "100"}
@@ -34,54 +37,53 @@ def test_the_pass_mark_decides_what_is_correct():
 
 
 def test_q1_of_two_quizzes_is_two_questions():
-    assert questions(grid("A", {"Al": "1"}), grid("B", {"Al": "1"})) == ["A: Q1", "B: Q1"]
+    assert questions(grid("A", {"Al": "1"}), grid("B", {"Al": "0"})) == ["A: Q1", "B: Q1"]
 
 
 @pytest.mark.parametrize("title", ["quiz", "quiz (1)", "Quiz - Copy"])
-def test_a_later_export_updates_regrades_and_adds_latecomers(title):
-    marks = {"Al": "1010", "Bo": "0110", "Cy": "1101", "Di": "0100", "Ed": "1011"}
-    later = {**marks, "Al": "1110", "Fi": "00-1"}
-    assert rows(merge([grid("quiz", marks), grid(title, later)])) == rows(merge([grid("q", later)]))
-
-
-def test_a_whole_question_regraded_is_still_the_same_quiz():
+def test_marks_alone_never_settle_that_a_file_is_a_newer_export(title):
     marks = random_marks(0, questions=5)
-    later = {student: "1" + row[1:] for student, row in marks.items()}
-    log = merge([grid("quiz", marks), grid("quiz", later)])
-    assert rows(log) == rows(merge([grid("q", later)]))
-
-
-def test_too_few_marks_to_tell_a_regrade_from_a_new_quiz_are_asked_about():
-    files = [grid("quiz", MARKS), grid("quiz (1)", {**MARKS, "Al": "111"})]
-    with pytest.raises(ChoiceNeededError, match="that quiz regraded or new results"):
+    later = {student: "1" + row[1:] for student, row in marks.items()} | {"Late": "00-11"}
+    files = [grid("quiz", marks), grid(title, later)]
+    with pytest.raises(ChoiceNeededError, match=r"of 150 marks different.*regraded or new results"):
         merge(files)
-    assert rows(merge(files, regraded=True)) == rows(merge(files[1:]))
-    assert len(merge(files, regraded=False).answers) == 18
+    assert sorted(rows(merge(files, regraded=True))) == sorted(rows(merge(files[1:])))
+    assert len(merge(files, regraded=False).answers) == 304
 
 
-@pytest.mark.parametrize("ease", [0, 2])
-def test_a_short_quiz_never_silently_overwrites_last_weeks(ease):
-    for week in range(40):
-        files = [grid("quiz", random_marks(week + n, 10, 5, ease)) for n in (0, 1)]
-        assert len(merge(files, regraded=False).answers) == 100
+def test_much_the_same_marks_under_another_name_are_asked_about():
+    marks = random_marks(0)
+    later = {student: "111" + row[3:] for student, row in marks.items()}
+    with pytest.raises(ChoiceNeededError, match="regraded or new results"):
+        merge([grid("2026-03-09 marks", marks), grid("2026-03-16 marks", later)])
 
 
-def test_a_renamed_export_is_known_by_its_answers():
+@pytest.mark.parametrize("ease", [-1, 0, 2])
+def test_weekly_quizzes_with_names_of_their_own_need_no_question(ease):
+    files = [grid(f"Week {seed}", random_marks(seed, ease=ease)) for seed in range(12)]
+    assert len(merge(files).answers) == 12 * 300
+
+
+@pytest.mark.parametrize("students", range(1, 7))
+def test_a_small_groups_weekly_quiz_is_asked_about_unless_the_bytes_are_the_same(students):
+    for week in range(15):
+        files = [grid("quiz", random_marks(week + n, students, 4, ease=2)) for n in (0, 1)]
+        if files[0].digest == files[1].digest:
+            assert len(merge(files).answers) == 4 * students
+        else:
+            with pytest.raises(ChoiceNeededError):
+                merge(files)
+        assert len(merge(files, regraded=False).answers) == 8 * students
+
+
+def test_a_renamed_export_is_known_by_its_bytes():
     marks = random_marks(1)
     assert len(merge([grid("download", marks), grid("Fractions", marks)]).answers) == 300
 
 
-@pytest.mark.parametrize("ease", [-1, 0, 2, 3])
-def test_quizzes_that_share_a_file_name_do_not_overwrite_each_other(ease):
-    files = [grid("quiz", random_marks(seed, ease=ease)) for seed in range(12)]
-    assert len(merge(files).answers) == 12 * 300
-
-
-def test_small_quizzes_that_share_a_file_name_do_not_either():
-    assert questions(grid("quiz", MARKS), grid("quiz", OTHER_MARKS))[::3] == [
-        "quiz: Q1",
-        "quiz (2): Q1",
-    ]
+def test_quizzes_that_share_a_file_name_are_numbered():
+    log = merge([grid("quiz", MARKS), grid("quiz", OTHER_MARKS)], regraded=False)
+    assert list(log.questions.index[::3]) == ["quiz: Q1", "quiz (2): Q1"]
 
 
 def test_equal_marks_at_other_times_are_another_quiz():
@@ -91,7 +93,8 @@ def test_equal_marks_at_other_times_are_another_quiz():
 
 def test_two_easy_quizzes_are_not_taken_for_one():
     everyone = dict.fromkeys(random_marks(0), "11111")
-    assert len(questions(grid("Monday", everyone), grid("Tuesday", everyone))) == 10
+    with pytest.raises(ChoiceNeededError):
+        merge([grid("Monday", everyone), grid("Tuesday", everyone)])
 
 
 def test_another_groups_export_of_the_quiz_has_the_same_questions():
@@ -100,10 +103,13 @@ def test_another_groups_export_of_the_quiz_has_the_same_questions():
 
 def test_a_retake_of_worded_questions_adds_attempts():
     def kahoot(title, score):
-        return imported([("Al", "What is half of ten?", score)], quiz=title)
+        return imported(
+            [("Al", "What is half of ten?", score, f"2026-03-0{2 + score}")], quiz=title
+        )
 
     log = merge([kahoot("Monday", 0), kahoot("Friday", 1)])
     assert rows(log) == [("Al", "What is half of ten?", 0), ("Al", "What is half of ten?", 1)]
+    assert rows(log, "quiz") == [("Monday",), ("Friday",)]
 
 
 def test_a_newer_export_keeps_real_attempts_and_takes_regrades():
@@ -131,15 +137,15 @@ def test_weekly_logs_without_times_add_up_and_the_terms_log_repeats_them():
 
     weeks = [imported(practice(week), f"week {week}.csv") for week in (1, 2)]
     term = imported(practice(1) + practice(2) + practice(3), "term.csv")
-    assert len(merge([*weeks, weeks[1]]).answers) == 80
-    assert rows(merge([*weeks, term])) == rows(merge([term]))
+    assert len(merge(weeks, regraded=False).answers) == 80
+    assert rows(merge([*weeks, term], regraded=["term.csv"])) == rows(merge([term]))
 
 
 def test_files_without_times_follow_in_the_order_added():
     files = [
-        grid("first", {"Al": "1"}),
+        grid("first", {"Cy": "1"}),
         grid("timed", {"Al": "1"}, at("09:00")),
-        grid("untimed", {"Al": "1"}),
+        grid("untimed", {"Bo": "1"}),
         grid("later", {"Al": "1"}, at("10:00")),
         grid("earlier", {"Al": "1"}, at("08:00")),
     ]
@@ -153,7 +159,7 @@ def test_an_export_without_skills_keeps_the_earlier_ones():
 
 
 def test_the_size_limit_counts_each_answer_once(monkeypatch):
-    monkeypatch.setattr(gradebook, "MAX_ANSWERS", 10)
+    monkeypatch.setattr(results, "MAX_ANSWERS", 10)
     assert len(merge([grid("A", MARKS)] * 2).answers) == 9
     with pytest.raises(LogError, match="18 answers, and a class holds at most 10"):
         merge([grid("A", MARKS), grid("B", OTHER_MARKS)])
@@ -182,7 +188,7 @@ def test_adding_a_file_again_changes_nothing(answers, quiz, has_times):
 def test_a_log_that_has_grown_replaces_its_beginning(answers, quiz, has_times, count):
     answers = timed(answers) if has_times else answers
     early, whole = imported(answers[:count], quiz=quiz), imported(answers, quiz=quiz)
-    assert rows(merge([early, whole])) == rows(merge([whole]))
+    assert rows(merge([early, whole], regraded=None if has_times else True)) == rows(merge([whole]))
 
 
 @settings(max_examples=25)
@@ -191,3 +197,18 @@ def test_overlapping_stretches_of_a_timed_log_make_the_whole(answers, end, start
     answers = timed(answers)
     stretches = [imported(answers[min(start, end - 1) :] or answers, "b"), imported(answers[:end])]
     assert rows(merge(stretches)) == rows(merge([imported(answers)]))
+
+
+def test_tidied_headings_are_asked_about_and_not_doubled():
+    first = grid("Week 1", random_marks(0, 12, 5, ease=1))
+    tidied = first.answers.assign(question=first.answers["question"].str.replace("Q", "Question "))
+    files = [first, replace(first, answers=tidied, digest="other")]
+    with pytest.raises(ChoiceNeededError):
+        merge(files)
+    assert rows(merge(files, regraded=True)) == rows(merge([first]))
+
+
+def test_a_longer_name_is_asked_about_unless_it_only_counts_on():
+    with pytest.raises(ChoiceNeededError):
+        merge([grid("Ratio", MARKS), grid("Ratio v2", OTHER_MARKS)])
+    assert len(merge([grid("Ratio", MARKS), grid("Ratio 2", OTHER_MARKS)]).answers) == 18

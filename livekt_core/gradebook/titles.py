@@ -1,12 +1,12 @@
-"""Comparing and choosing names for students and quizzes."""
+"""What the names of files and quizzes say about each other."""
 
 import re
-import unicodedata
 from collections import defaultdict
-from collections.abc import Container, Iterable
-from itertools import count
+from collections.abc import Iterable
 from pathlib import PurePath
 from typing import Protocol, TypeVar
+
+from livekt_core.text import fold, plain_words
 
 _COPY_MARK = re.compile(r"(\s*\(\d{1,2}\)|[\s_-]+copy( \d+)?)$|^copy of ", re.IGNORECASE)
 
@@ -17,17 +17,6 @@ class _Named(Protocol):
 
 
 _File = TypeVar("_File", bound=_Named)
-
-
-def fold(text: str) -> str:
-    """`text` without the differences of case, spacing and encoding that typing brings."""
-    return " ".join(unicodedata.normalize("NFKC", text).replace("’", "'").casefold().split())
-
-
-def fold_name(name: str) -> str:
-    """As `fold`, with "Last, First" turned round."""
-    last, _, first = name.partition(",")
-    return fold(f"{first} {last}")
 
 
 def fold_title(title: str) -> str:
@@ -47,8 +36,9 @@ def copies_last(files: Iterable[_File]) -> list[_File]:
     ]
 
 
-def unused(name: str, taken: Container[str]) -> str:
-    """`name`, numbered if need be."""
-    if name not in taken:
-        return name
-    return next(numbered for n in count(2) if (numbered := f"{name} ({n})") not in taken)
+def is_related(title: str, other: str) -> bool:
+    """As "Week 1 v2" is to "Week 1", though not "Fractions 2" to "Fractions"."""
+    short, long = sorted((plain_words(fold_title(one)) for one in (title, other)), key=len)
+    return (
+        bool(short) and long[: len(short)] == short and not "".join(long[len(short) :]).isdecimal()
+    )

@@ -1,9 +1,14 @@
 """Small imported files, written out by hand."""
 
+import io
+from datetime import date, timedelta
+from hashlib import sha256
+
 import numpy as np
 import pandas as pd
 
-from livekt_core.importing.imported import Imported
+from livekt_core.importing import read_file
+from livekt_core.records import Imported
 
 DETAILS = ["name", "email", "id", "section", "group"]
 
@@ -30,6 +35,7 @@ def imported(rows, name="log.csv", quiz=None, layout="Long table", students=None
         table,
         pd.DataFrame(),
         quiz,
+        digest=sha256(repr((rows, students)).encode()).hexdigest(),
     )
 
 
@@ -56,3 +62,19 @@ def random_marks(seed, students=30, questions=10, ease=0.0):
 def rows(log, *columns):
     columns = columns or ("student", "question", "correct")
     return list(log.answers[list(columns)].itertuples(index=False, name=None))
+
+
+def read(text, name="quiz.csv"):
+    return read_file(io.StringIO(text), name=name)
+
+
+def forms(title, wordings, marks, day=14, zone=" GMT+1"):
+    """A Google Forms quiz, which each student has submitted at a time of their own."""
+    parts = [f"{one},{one} [Score],{one} [Feedback]" for one in ["Your name", *wordings]]
+    lines = [",".join(["Timestamp,Total score", *parts])]
+    for name, row in marks.items():
+        cells = [f"{'yes' if mark == '1' else 'no'},{mark}.00 / 1," for mark in row]
+        sat = date(2026, 3, 31) + timedelta(day)
+        time = f"{sat:%Y/%m/%d} 11:{ord(name[0]) % 60:02}:{len(name):02} AM{zone}"
+        lines.append(",".join([time, "1.00 / 2", f"{name},-- / 0,", *cells]))
+    return read("\n".join(lines), f"{title}.csv")

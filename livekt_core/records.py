@@ -1,4 +1,4 @@
-"""What one file was understood to say, before it joins a class."""
+"""The one form in which results travel from their source to a class."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -18,15 +18,19 @@ class Remembered(NamedTuple):
 class Imported:
     """One file's answers and students.
 
-    - `answers`, oldest first: the columns of a `Log`'s, but for `correct`
+    - `answers`, oldest first: the columns of a `Log`'s, but for `correct`. It may also have
+      `utc`, for the times that came with a zone, and the tool's own number for each `attempt`.
     - `students`, indexed by the `student` of `answers`, and including those with no answer:
       `name`, `email`, `id`, `section`, `group`, all text, empty where unknown
     - `left_out`: the `row`, `column` and `reason` of all that was not read. 0 is a whole one.
     - `quiz`: a title for the file where its questions are labels, like "Q1", that another quiz
       would use again; None where they are ids that mean the same in every file
     - `questions`: what the file says about some of them, by id
+    - `tool_ids`: the tool's own id for some of them, which outlasts a rewording
+    - `identities`: as in `Log`, where the file `is_export` of a class
+    - `digest`: of the file's bytes, where it had any
     - `guesses`: sentences on what the file did not make plain
-    - `pass_mark`: where the file has outcomes beside its scores, which the default would not give
+    - `pass_mark`: where the file states one, or has outcomes that the default would not give
     - `remembered`: the teacher's corrections, to keep for the next such file
     - `day_first`: how dates like 03/04 were read; None if the file has none
     - `unclear_dates`: a few of them, if that was a guess; `other_reading` then has the other order
@@ -39,6 +43,10 @@ class Imported:
     left_out: pd.DataFrame
     quiz: str | None
     questions: Mapping[str, QuestionDetails] = field(default_factory=dict)
+    tool_ids: Mapping[str, str] = field(default_factory=dict)
+    is_export: bool = False
+    identities: Mapping[str, str] | None = None
+    digest: str = ""
     guesses: tuple[str, ...] = ()
     remembered: Remembered = field(default_factory=Remembered)
     pass_mark: float | None = None
