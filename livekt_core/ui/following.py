@@ -1,4 +1,4 @@
-"""Redraws the page when a watched file changes or another tab erases, and says its age."""
+"""Redraws the page when a watched file changes, and says how fresh the data is."""
 
 import time
 
@@ -8,21 +8,12 @@ from livekt_core.insights import wording
 from livekt_core.ui import session, sources, text
 
 POLL_SECONDS = 0.5
-_REMOVAL_SECONDS = 2
 _REDRAWN_PAGES = {"class_view", "pupil", "neighbours", "skills", "live"}
 
 
 def status(page: str) -> None:
     if session.tab().class_key == sources.WATCHED:
         _poll(redraw=page in _REDRAWN_PAGES)
-    if session.saved_classes():
-        _notice_removals()
-
-
-@st.fragment(run_every=_REMOVAL_SECONDS)
-def _notice_removals() -> None:
-    if session.tab().removals != session.shared().removals:
-        st.rerun()
 
 
 @st.fragment(run_every=POLL_SECONDS)

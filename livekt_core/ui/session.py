@@ -16,7 +16,7 @@ from livekt_core.insights.names import display_names
 from livekt_core.log import Log
 from livekt_core.models import DEFAULT_MODEL, MODELS, Entry, Model
 from livekt_core.store import FlagMark, SavedClass, Store, StoreError
-from livekt_core.ui import sources
+from livekt_core.ui import other_tabs, sources
 from livekt_core.ui.sources import Source
 
 T = TypeVar("T")
@@ -136,6 +136,7 @@ def forget() -> None:
 def forget_everywhere() -> None:
     """Make every tab drop what it holds, and draw itself again."""
     shared().removals += 1
+    other_tabs.redraw()
 
 
 def hiding_names() -> bool:

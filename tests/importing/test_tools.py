@@ -139,7 +139,7 @@ def test_anonymous_microsoft_forms(about, name, points, feedback):
         3,2026-05-04 10:04,2026-05-04 10:09,anonymous,,0,ana  ruiz,0,,d,0,,e,0,
     """
     assert scores(text, namesakes="retakes") == {"Ana Ruiz": [1, 0, 0, 0], "Bo Vos": [0.5]}
-    assert scores(text, full_marks={"Ratio: 2:3": 4})["Bo Vos"] == [0.25]
+    assert scores(text, full_marks={"Ratio: 2:3": 4}, namesakes="retakes")["Bo Vos"] == [0.25]
 
 
 def test_canvas_gradebook_in_german():
