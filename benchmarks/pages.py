@@ -16,15 +16,17 @@ from playwright.sync_api import Browser, sync_playwright
 
 from livekt_core.importing import read_file
 from livekt_core.store import Store
-from livekt_core.ui.links import PAGES
+from livekt_core.ui.links import HOUSEKEEPING, PAGES, TEACHING
 from sample_data.simulate import maths_class
 from tests.browser.harness import Dashboard, Server, launch_chromium
 
-TITLES = [title for title, _ in PAGES.values()]
-ROUND = [*TITLES[1:], TITLES[0]]  # a class opens on the first page, so that one comes last
+TITLES = [title for title, _ in (*TEACHING.values(), PAGES["trust"], *HOUSEKEEPING.values())]
+ROUND = sorted(TITLES, key="Class".__eq__)  # the class is opened on that page, so it comes last
 INNER_TABS = {
     "Neighbours": ["Whole class"],
-    "Skills and questions": ["Pupil by skill", "Questions"],
+    "This quiz": ["Surprises", "How the forecast did"],
+    "Topics": ["Pupil by topic", "Questions"],
+    "Next lesson": ["Forecast a quiz"],
 }
 LIVE_UPDATES = 5
 

@@ -82,6 +82,7 @@ class Log:
 
     The id of a quiz's question holds the quiz's title, so it can change. In a saved class,
     `identities` gives each a code that does not, and that other classes which sat it share.
+    The teacher has `checked` the keys of some.
     """
 
     answers: pd.DataFrame
@@ -89,6 +90,7 @@ class Log:
     pass_mark: float = DEFAULT_PASS_MARK
     described: Mapping[str, QuestionDetails] = field(default_factory=dict, repr=False)
     identities: Mapping[str, str] = field(default_factory=dict, repr=False)
+    checked: frozenset[str] = field(default=frozenset(), repr=False)
 
     def __post_init__(self) -> None:
         if missing := [name for name in ("response", "quiz") if name not in self.answers]:

@@ -30,6 +30,8 @@ if not readable:
     )
     template = template_csv().encode("utf-8-sig")
     widgets.download_button("Template to type marks into", lambda: template, "livekt-template.csv")
+if session.hiding_names():
+    st.html('<style>[data-testid="stFileChipName"] { visibility: hidden }</style>')
 if not uploads:
     st.html('<style>[data-testid="stFileUploaderDropzone"] { padding: 3.5rem 2rem }</style>')
 class_id = session.saved_class_id()

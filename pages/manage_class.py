@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from livekt_core.ui import links, markup, session
+from livekt_core.ui import keys_view, links, markup, session
 from livekt_core.ui.managing import history, quizzes, settings, skills, students
 
 open_id = session.saved_class_id()
@@ -21,18 +21,23 @@ if log.roster.empty:
     links.link("add_results")
     settings_tab = st.container()
 else:
-    titles = ["Pupils", "Nicknames", "Skills", "Quizzes", "Imports", "Settings and export"]
+    titles = ["Pupils", "Nicknames", "Topics", "Quizzes", "Imports", "Settings and export"]
     tabs = st.tabs(titles, key="manage")
     students_tab, merging_tab, skills_tab, quizzes_tab, history_tab, settings_tab = tabs
     with students_tab:
         students.roster(saved.id, log)
     with merging_tab:
         students.merging(saved.id, log)
-    with skills_tab:
-        skills.tagging(saved.id, log)
-    with quizzes_tab:
-        quizzes.naming_and_sharing(saved.id)
-        quizzes.joining(saved.id, log)
+    if session.hiding_names():
+        for tab in (skills_tab, quizzes_tab):
+            tab.info("A quiz may be named after a pupil. Switch off Hide names to see this.")
+    else:
+        with skills_tab:
+            skills.tagging(saved.id, log)
+        with quizzes_tab:
+            quizzes.naming_and_sharing(saved.id)
+            quizzes.joining(saved.id, log)
+            keys_view.judged()
     with history_tab:
         history.show(saved.id, session.store().imports(saved.id))
 with settings_tab:

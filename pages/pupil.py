@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from livekt_core.ui import class_list, links, opening, pupil_record, pupil_view, session, widgets
+from livekt_core.ui import links, opening, pupil_record, pupil_view, session, widgets
 
 with opening.class_page() as classroom:
     names = session.names(classroom.log)
@@ -13,7 +13,6 @@ with opening.class_page() as classroom:
         opening.heading(names[student], classroom, pupil_view.details(classroom, student))
 
     pupil_view.summary(classroom, student)
-    class_list.flags_of(classroom, student)
     links.link("neighbours", "Why this chance? See the neighbours")
 
     st.subheader("Every answer, and the chance it was given beforehand")
@@ -21,13 +20,13 @@ with opening.class_page() as classroom:
 
     skills, practice = st.columns(2, gap="large")
     with skills:
-        st.subheader("Skills against the class")
+        st.subheader("Topics against the class")
         pupil_view.skills(classroom, student)
     with practice:
         st.subheader("Suggested practice")
         pupil_view.practice(classroom, student)
 
     st.subheader("Report and records")
-    pupil_record.buttons(classroom.log, student, names[student])
+    pupil_record.buttons(classroom, student, names[student])
     with timeline:
         pupil_view.timeline(classroom, student)

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from livekt_core.ui import opening, replays, session, trust_view
+from livekt_core.ui import links, opening, replays, session, trust_view
 
 with opening.class_page() as classroom:
     opening.heading(
@@ -18,3 +18,4 @@ with opening.class_page() as classroom:
         trust_view.calibration(classroom)
         st.subheader("Is it fair to every group?")
         trust_view.fairness(classroom)
+    links.link("model")

@@ -8,6 +8,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from sample_data.simulate_term import Planted, term
+
 FIRST_NAMES = (
     "Amara Ben Chloe Dev Elif Finn Grace Hugo Imani Jonas Keira Luca Maya Noah Orla Pavel Quinn "
     "Rosa Samir Tess Umar Vera Will Ximena Yusuf Zoe Arlo Bea Callum Dalia Emeka"
@@ -186,7 +188,12 @@ def contest(size: int = 40, seed: int = 3) -> pd.DataFrame:
     return in_time_order(rows)
 
 
+def weekly_quizzes(size: int = 28, seed: int = 9) -> pd.DataFrame:
+    names = [pupil.name for pupil in enrol(size, [""], np.random.default_rng(seed), skip=30)]
+    return term(names, seed, Planted()).drop(columns="is_miskeyed")
+
+
 if __name__ == "__main__":
-    for simulate in (maths_class, quiz, contest):
+    for simulate in (weekly_quizzes, maths_class, quiz, contest):
         path = Path(__file__).with_name(f"{simulate.__name__}.csv")
         simulate().to_csv(path, index=False, lineterminator="\n")

@@ -25,12 +25,13 @@ def photograph(tab: Dashboard, name: str, height: int = 720) -> None:
 
 
 def tour(tab: Dashboard) -> None:
-    tab.goto("?class=maths_class")
+    tab.goto("quiz?class=weekly_quizzes")
+    photograph(tab, "quiz", height=900)
+    tab.open("Class")
     photograph(tab, "class", height=860)
     tab.open("Pupil")
-    tab.choose("Pupil", "Maya Haddad")
     photograph(tab, "pupil", height=1000)
-    tab.open("Live")
+    tab.goto("live?class=maths_class")
     photograph(tab, "live", height=860)
     tab.goto("neighbours?class=quiz")
     photograph(tab, "neighbours", height=1030)

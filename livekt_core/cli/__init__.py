@@ -4,11 +4,12 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from livekt_core.cli import backup, benchmark, dashboard, models, predict, pretrain, restore
+from livekt_core.cli import backup, benchmark, dashboard, models, predict, pretrain, report, restore
 from livekt_core.errors import LiveKTError
 
 COMMANDS = {
     "predict": predict,
+    "report": report,
     "models": models,
     "benchmark": benchmark,
     "pretrain": pretrain,

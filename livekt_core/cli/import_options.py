@@ -113,6 +113,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def check_is_no_input(output: Path, arguments: argparse.Namespace) -> None:
+    if output.exists() and any(map(output.samefile, arguments.files)):
+        raise LogError(f"{output} is one of the files being read. Write to another.")
+
+
 def read(arguments: argparse.Namespace) -> Log:
     """The log that the parsed arguments name. A refusal says which flag resolves it."""
     choices = {choice.name: getattr(arguments, choice.name) for choice in fields(Choices)}

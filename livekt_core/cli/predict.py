@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from livekt_core import LiveKTError, predict
+from livekt_core import predict
 from livekt_core.cli import import_options
 from livekt_core.models import DEFAULT_MODEL, MODELS, load_model
 from livekt_core.spreadsheet import to_safe_csv
@@ -20,8 +20,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     log, output = import_options.read(arguments), arguments.output
-    if output and output.exists() and any(map(output.samefile, arguments.files)):
-        raise LiveKTError(f"{output} is one of the files being read. Write to another.")
+    if output:
+        import_options.check_is_no_input(output, arguments)
 
     model = load_model(arguments.model)
     forecast = predict(log, model=model).round({"p_correct": 4})

@@ -9,8 +9,16 @@ from livekt_core.clock import TIME
 from livekt_core.errors import LogError
 from livekt_core.gradebook.attempts import local_times
 from livekt_core.gradebook.book import Gradebook
+from livekt_core.gradebook.catalogue import LEFT_OUT
 from livekt_core.gradebook.entries import NO_TIME
-from livekt_core.log import ANSWER_COLUMNS, ROSTER_COLUMNS, Log, passes, skills_spelt_alike
+from livekt_core.log import (
+    ANSWER_COLUMNS,
+    ROSTER_COLUMNS,
+    Log,
+    as_meant,
+    passes,
+    skills_spelt_alike,
+)
 
 _UNGRADED = [name for name in ANSWER_COLUMNS if name != "correct"]
 
@@ -25,6 +33,7 @@ def as_log(book: Gradebook) -> Log:
         book.pass_mark,
         {name: catalogue.details(one) for one, name in names.items()},
         {name: catalogue.root(one) for one, name in names.items() if catalogue.questions[one].home},
+        frozenset(name for one, name in names.items() if catalogue.questions[one].verdict),
     )
 
 
@@ -46,8 +55,22 @@ def check_pass_mark(pass_mark: float) -> None:
         )
 
 
+def _as_corrected(book: Gradebook) -> np.ndarray:
+    """Without the questions that are left out, and marked by the keys that were put right."""
+    attempts, texts = book.results.attempts, book.results.texts
+    for identity, question in book.catalogue.questions.items():
+        if identity in texts and question.verdict == LEFT_OUT:
+            attempts = attempts[attempts["question"] != texts[identity]]
+        elif identity in texts and question.true_key:
+            is_key = np.array([as_meant(text) == as_meant(question.true_key) for text in texts])
+            rows = (attempts["question"] == texts[identity]) & (attempts["response"] != 0)
+            attempts = attempts.copy()
+            attempts["score"][rows] = is_key[attempts["response"][rows]]
+    return attempts
+
+
 def _answers(book: Gradebook, names: dict[str, str]) -> pd.DataFrame:
-    attempts, texts, titles = book.results.attempts, list(book.results.texts), book.catalogue.titles
+    attempts, texts, titles = _as_corrected(book), list(book.results.texts), book.catalogue.titles
     times = local_times(attempts)
     # An answer without a time follows all that were added before it.
     order = np.argsort(

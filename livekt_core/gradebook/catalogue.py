@@ -11,6 +11,7 @@ from livekt_core.log import QuestionDetails
 from livekt_core.text import unused
 
 NO_HOME = 0
+CHECKED, LEFT_OUT = "checked", "left out"
 
 
 class Question(NamedTuple):
@@ -19,12 +20,16 @@ class Question(NamedTuple):
     - `home`: the quiz whose title sets its label apart; `NO_HOME` where the label is an id
     - `same_as`: the identity that it was joined to, in this class or in another
     - `tag`: the skills that the teacher gave it, which overrule those of any file
+    - `verdict`: `CHECKED` or `LEFT_OUT`, once the teacher has looked at its key
+    - `true_key`: the response by which the teacher has had it marked again
     """
 
     label: str
     home: int = NO_HOME
     same_as: str = ""
     tag: str | None = None
+    verdict: str = ""
+    true_key: str = ""
     wording: str = ""
     full_marks: float | None = None
     key: str = ""
@@ -67,7 +72,10 @@ class Catalogue:
         return full_name(self.titles.get(question.home, ""), question.label)
 
     def details(self, identity: str) -> QuestionDetails:
-        return QuestionDetails(*self.questions[identity][-3:])
+        question = self.questions[identity]
+        return QuestionDetails(
+            question.wording, question.full_marks, question.true_key or question.key
+        )
 
     def by_home(self) -> dict[int, list[str]]:
         homes = defaultdict(list)

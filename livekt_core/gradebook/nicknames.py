@@ -21,6 +21,12 @@ def suggestions(
             for word in words:
                 for length in range(1, len(word) + 1):
                     by_start[word[:length]].add(student)
+    first_names = [
+        (words[0], one)
+        for one, names in spellings.items()
+        for words in map(_words, names)
+        if words and len(words[0]) >= _SHORTEST
+    ]
     may_compare = len(people) * len(by_name) <= _MOST_COMPARISONS
     found = {}
     for person in people:
@@ -34,6 +40,10 @@ def suggestions(
         if not fitting and may_compare:  # a typing slip, or a name that has since grown
             close = [*get_close_matches(name, by_name, cutoff=0.85), *words]
             fitting = {student for one in close for student in by_name.get(one, ())}
+        if not fitting and may_compare and len(words) == 1:  # "BigBen", or "Mase" for Mason
+            fitting = {
+                one for first, one in first_names if first in words[0] or first[:3] == words[0][:3]
+            }
         if 0 < len(fitting) <= _MOST_OFFERED:
             found[person.key] = sorted(fitting)
     return found

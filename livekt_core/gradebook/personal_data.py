@@ -97,8 +97,9 @@ def erase(book: Gradebook, student: str, titles: Collection[str]) -> None:
     for quiz, title in list(catalogue.titles.items()):
         if title in titles:
             catalogue.titles[quiz] = unused(retitled(title), catalogue.titles.values())
-    for identity, (label, _, _, tag, *_) in list(catalogue.questions.items()):
-        catalogue.change(identity, label=scrub(label), tag=tag and scrub(tag))
+    for identity, one in list(catalogue.questions.items()):
+        texts = {"label": one.label, "tag": one.tag, "true_key": one.true_key}
+        catalogue.change(identity, **{name: its and scrub(its) for name, its in texts.items()})
     book.flag_marks = [mark._replace(flag=scrub(mark.flag)) for mark in book.flag_marks]
     book.edits = {key: its if key[1] == "name" else scrub(its) for key, its in book.edits.items()}
     book.drop_leftovers()

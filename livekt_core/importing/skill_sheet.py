@@ -23,7 +23,7 @@ def read_skill_sheet(file: File, questions: Sequence[str]) -> tuple[dict[str, st
     question, skill = find(table.columns, words.QUESTION), find(table.columns, words.SKILL)
     if not question or not skill:
         raise LogError(
-            'The sheet needs a column headed "Question" and one headed "Skill", with at least one '
+            'The sheet needs a column headed "Question" and one headed "Topic", with at least one '
             "row filled in. Download this class's table to start from."
         )
     by_spelling = defaultdict(list)

@@ -23,7 +23,7 @@ def with_context(log: Log, others: Sequence[Log] = ()) -> Log:
     for number, other in enumerate(others):
         codes = other.answers["student"].factorize()[0]
         outsiders = pd.array([f"{_OUTSIDER} {number} {code}" for code in codes], dtype="str")
-        questions = other.answers["question"].map(_as_called_here(log, other))
+        questions = other.answers["question"].map(as_called_here(log, other))
         parts.append(other.answers.assign(student=outsiders, question=questions.astype("str")))
         order.append(_rising_times(other, pd.Timestamp.min))
     parts.append(log.answers)
@@ -40,7 +40,7 @@ def own_rows(merged: Log) -> NDArray[np.intp]:
     return np.flatnonzero(~merged.answers["student"].str.startswith(_OUTSIDER))
 
 
-def _as_called_here(log: Log, other: Log) -> dict[str, str]:
+def as_called_here(log: Log, other: Log) -> dict[str, str]:
     """Between saved classes, a quiz's "Q1" is only this class's "Q1" if they share the quiz."""
     here = {identity: question for question, identity in log.identities.items()}
     taken = set(log.answers["question"].unique())

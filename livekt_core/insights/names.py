@@ -45,6 +45,8 @@ def without_names(log: Log, classes: Iterable[Log]) -> Log:
 def _names(roster: pd.DataFrame) -> pd.Series:
     """Namesakes are numbered in the order of their ids, which is short enough for any chart."""
     names = roster["name"].sort_index()
+    spelt = names.str.extract(r"^([^@\s]+)@\S+\.\w+$")[0]  # all that is known is an address
+    names = names.mask(spelt.notna(), spelt.str.replace(r"[._]", " ", regex=True).str.title())
     names = names.mask(names.str.isdecimal(), "ID " + names)
     while (shared := names.duplicated(keep=False)).any():
         numbers = (names.groupby(names).cumcount() + 1).astype("str")

@@ -1,60 +1,119 @@
-"""How hard each question was, and whether it told stronger students from weaker ones."""
+"""What became of each question: how hard it was, the wrong answers, and who gave them."""
 
-import numpy as np
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 import pandas as pd
 
+from livekt_core.insights.ability import strength_elsewhere
+from livekt_core.insights.keys import ENOUGH_STUDENTS
 from livekt_core.insights.next_step import question_skills
-from livekt_core.insights.tallies import first_tries
-from livekt_core.log import Log
+from livekt_core.insights.quizzes import Quiz, Record
+from livekt_core.insights.tallies import first_tries, right_answer
+from livekt_core.log import Log, as_meant, is_mistake
 
-ENOUGH_STUDENTS = 10
-CHECK_KEY = "Check the answer key"
-VERY_HARD = "Almost nobody gets it"
+_WORTH_GOING_OVER_BELOW = 0.8
 
-_BEYOND_LUCK = 1.64  # standard errors; one-sided, 95%
+
+@dataclass(frozen=True)
+class WrongAnswer:
+    response: str
+    students: list[str]
+
+
+@dataclass(frozen=True)
+class Missed:
+    """A question in one quiz. `wrong` has the answers that it drew, the commonest first."""
+
+    question: str
+    wording: str
+    answer: str
+    record: Record
+    missed_by: list[str]
+    wrong: list[WrongAnswer]
+
+    @property
+    def worth(self) -> float:
+        """Many misses, and better still one mistake that can be put right for them all at once."""
+        alike = len(self.wrong[0].students) if self.wrong else 0
+        return len(self.missed_by) + alike / 2
+
+
+@dataclass(frozen=True)
+class Repeat:
+    """One wording in two quizzes, for the students who answered it in both."""
+
+    wording: str
+    quizzes: tuple[str, str]
+    before: Record
+    after: Record
+    still_wrong: list[str]
+
+
+def to_go_over(log: Log, tries: pd.DataFrame, count: int = 3) -> list[Missed]:
+    """The questions of `tries` that are most worth a minute in the lesson."""
+    outcomes = tries.groupby("question", sort=False)["correct"].agg(["mean", "sum", "size"])
+    hard = outcomes[outcomes["mean"] < _WORTH_GOING_OVER_BELOW]
+    likely = (hard["size"] - hard["sum"]).nlargest(4 * count).index
+    found = (missed(log, tries[tries["question"] == question]) for question in likely)
+    return sorted(found, key=lambda one: -one.worth)[:count]
+
+
+def missed(log: Log, tries: pd.DataFrame) -> Missed:
+    """`tries` are of one question."""
+    question = tries["question"].iloc[0]
+    given: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
+    for student, response in tries.loc[is_mistake(tries), ["student", "response"]].to_numpy():
+        given[as_meant(response)].append((student, response))
+    wrong = [WrongAnswer(its[0][1], [student for student, _ in its]) for its in given.values()]
+    wrong.sort(key=lambda one: -len(one.students))
+    missed_by = tries.loc[tries["correct"] == 0, "student"].tolist()
+    text = log.questions["wording"][question] or question
+    return Missed(question, text, right_answer(log, tries), Record.of(tries), missed_by, wrong)
+
+
+def repeats(log: Log, quizzes: Sequence[Quiz]) -> list[Repeat]:
+    """The latest first. A question is repeated if it has an earlier one's id or wording."""
+    wordings = log.questions["wording"]
+    texts = wordings.mask(wordings.str.count(" ") < 2, wordings.index.to_series())
+    seen: dict[str, tuple[str, pd.DataFrame]] = {}
+    found = []
+    for quiz in quizzes:
+        this = {
+            as_meant(texts[str(question)]): quiz.tries.iloc[rows]
+            for question, rows in quiz.tries.groupby("question", sort=False).indices.items()
+        }
+        for meant in (meant for meant in this if meant in seen):
+            (title, before), after = seen[meant], this[meant]
+            before, after = (
+                one[one["student"].isin(other["student"])]
+                for one, other in ((before, after), (after, before))
+            )
+            if len(after):
+                twice = set(before.loc[before["correct"] == 0, "student"])
+                still = [one for one in after.loc[after["correct"] == 0, "student"] if one in twice]
+                text = texts[after["question"].iloc[0]]
+                found.append(
+                    Repeat(text, (title, quiz.title), Record.of(before), Record.of(after), still)
+                )
+        seen |= {meant: (quiz.title, tries) for meant, tries in this.items()}
+    return found[::-1]
 
 
 def question_report(log: Log) -> pd.DataFrame:
-    """A row per question, from first tries, with those that need a look first, then the hardest.
+    """A row per question, from first tries, the hardest first.
 
-    - `skill`, `students` who tried it, and the share who were `right`
-    - `discrimination`: the correlation of being right with doing well on the other questions
-    - `strong`, `weak`: the share right among its strongest and its weakest third
-    - `warning`: `CHECK_KEY`, `VERY_HARD` or empty
-
-    The last three need `ENOUGH_STUDENTS`, and are empty or NaN otherwise.
+    It has its `skill`, the `students` who tried it, and the share who were `right`; and with
+    `ENOUGH_STUDENTS`, that share among the `strong` and `weak` thirds on other questions.
     """
-    tries = first_tries(log.answers)[["student", "question", "correct"]].astype({"correct": float})
+    tries = first_tries(log.answers)[["student", "question", "correct"]]
     outcomes = tries.groupby("question", sort=False)["correct"]
     report = pd.DataFrame({"students": outcomes.size(), "right": outcomes.mean()})
     report.insert(0, "skill", question_skills(log))
-
-    # Strength is measured against each question's own difficulty, and without this question.
-    surplus = tries["correct"] - outcomes.transform("mean")
-    by_student = surplus.groupby(tries["student"])
-    tries["strength"] = (by_student.transform("sum") - surplus) / (by_student.transform("size") + 1)
-    tries = tries[outcomes.transform("size") >= ENOUGH_STUDENTS]
-    place = tries.groupby("question")["strength"].rank(pct=True)
-    report["discrimination"] = _correlations(tries)
+    place = strength_elsewhere(tries).groupby(tries["question"]).rank(pct=True)
+    place = place.where(outcomes.transform("size") >= ENOUGH_STUDENTS)
     report["strong"] = tries[place > 2 / 3].groupby("question")["correct"].mean()
     report["weak"] = tries[place <= 1 / 3].groupby("question")["correct"].mean()
-
-    backwards = report["weak"] - report["strong"]
-    beyond_luck = report["discrimination"] * np.sqrt(report["students"]) < -_BEYOND_LUCK
-    # In one class a correlation is rough, so a stark reversal is a sign by itself.
-    stark = (report["strong"] <= 0.2) & (backwards >= 0.3) & (report["discrimination"] < 0)
-    suspect = stark | (beyond_luck & (backwards > 0) & (report["strong"] < 0.5))
-    very_hard = (report["students"] >= ENOUGH_STUDENTS) & (report["right"] <= 0.1)
-    report["warning"] = np.select([suspect, very_hard], [CHECK_KEY, VERY_HARD], "")
-    urgency = pd.DataFrame(
-        {"sound": ~suspect, "few": report["students"] < ENOUGH_STUDENTS, "right": report["right"]}
-    )
-    return report.reindex(urgency.sort_values(["sound", "few", "right"]).index)
-
-
-def _correlations(tries: pd.DataFrame) -> pd.Series:
-    pair = tries[["correct", "strength"]]
-    centred = pair - pair.groupby(tries["question"]).transform("mean")
-    products = (centred["correct"] * centred["strength"]).groupby(tries["question"]).sum()
-    spread = (centred**2).groupby(tries["question"]).sum().prod(axis="columns") ** 0.5
-    return products / spread.where(spread > 1e-9)
+    order = report.assign(few=report["students"] < ENOUGH_STUDENTS).sort_values(["few", "right"])
+    return report.reindex(order.index)

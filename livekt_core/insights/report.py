@@ -6,10 +6,11 @@ import pandas as pd
 
 from livekt_core.insights import wording
 from livekt_core.insights.names import without_names
+from livekt_core.insights.quizzes import Record, quizzes_of
 from livekt_core.insights.tallies import skill_records
 from livekt_core.log import Log
 
-_SKILLS_ON_A_PAGE = 12
+_SKILLS_ON_A_PAGE = _QUIZZES_ON_A_PAGE = 8
 _ENOUGH_TRIES = 3
 _GOING_WELL_FROM = 0.7
 
@@ -24,6 +25,7 @@ class Report:
     skills: pd.DataFrame  # `tries` and `right` by skill, for the latest skills, oldest first
     going_well: list[str]
     to_practise: list[str]
+    quizzes: dict[str, Record]  # the latest, oldest first
 
 
 def only(log: Log, student: str, alias: str | None = None) -> Log:
@@ -55,4 +57,5 @@ def parents_report(log: Log, student: str) -> Report:
         skills=skills,
         going_well=shares[shares >= _GOING_WELL_FROM].nlargest(3).index.tolist(),
         to_practise=shares[shares < _GOING_WELL_FROM].nsmallest(2).index.tolist(),
+        quizzes={one.title: Record.of(one.tries) for one in quizzes_of(own)[-_QUIZZES_ON_A_PAGE:]},
     )

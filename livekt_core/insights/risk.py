@@ -1,13 +1,14 @@
-"""Who needs help: four states, each with a rule that a teacher can check."""
+"""Where each student stands, and who has long needed help. Each rule is one a teacher can check."""
 
-from collections.abc import Collection
-from enum import StrEnum
+from collections.abc import Collection, Iterable, Sequence
+from math import sqrt
 
 import pandas as pd
 
-from livekt_core.insights import wording
+from livekt_core.insights.findings import NEWS, ClassFinding, Finding, Flag
 from livekt_core.insights.next_step import question_skills
-from livekt_core.insights.tallies import every_pair, first_tries, skill_records, usual_results
+from livekt_core.insights.quizzes import Record
+from livekt_core.insights.tallies import by_skill, every_pair, first_tries, skill_records
 from livekt_core.log import Log
 from livekt_core.models import Reading
 
@@ -15,56 +16,17 @@ ENOUGH_ANSWERS = 5
 STUCK_TRIES = 10
 COMMON_QUESTIONS = 12
 LATELY = 25  # answers
-_BELOW_THE_CLASS = 0.10
+_BEHIND_BY, _BEYOND_LUCK = 0.10, 1.3  # in the share right, and in standard errors
+_ONE_IN = 5  # students, at most, are called strugglers
+_MOST_OF_A_KIND, _FEWEST_FOR_A_CLASS = 2, 4
 
 
-class Flag(StrEnum):
-    """The values are stored with the teacher's marks, so they must not change."""
-
-    LIKELY_TO_MISS = "likely_to_miss"
-    STUCK = "stuck"
-    INACTIVE = "inactive"
-    TOO_LITTLE_EVIDENCE = "too_little_evidence"
-    BEHIND_LATELY = "behind_lately"  # no state: it fills the "see first" list when few are flagged
-
-    @property
-    def label(self) -> str:
-        return self.replace("_", " ").capitalize()
-
-
-RULES = {
-    Flag.LIKELY_TO_MISS: (
-        "Under a 50% chance on the common questions, 10 points or more below the middle of the"
-        " class, and behind classmates lately."
-    ),
-    Flag.STUCK: (
-        "Ten tries at a recent skill without three right in a row, or at an untagged question"
-        " without getting it right."
-    ),
-    Flag.INACTIVE: (
-        "Since their last answer, most of their section has worked on two more days. Today's date"
-        " plays no part."
-    ),
-    Flag.TOO_LITTLE_EVIDENCE: "Fewer than five answers, so their chances mostly reflect the class.",
-}
-# The flags that can put a student on the "see first" list, most pressing first, and what each adds
-# to their concern. Without it, an able student who is away or stuck would never get there.
-_PRECEDENCE = {
-    Flag.INACTIVE: 0.25,
-    Flag.LIKELY_TO_MISS: 0.05,
-    Flag.STUCK: 0.05,
-    Flag.BEHIND_LATELY: 0.0,
-}
-
-
-def common_questions(log: Log, leave_out: Collection[str] = ()) -> pd.DataFrame:
+def common_questions(log: Log) -> pd.DataFrame:
     """The `question` and `skill` of the latest questions that much of the class has tried.
 
     Every student is ranked on these same ones, whatever they happen to be working on.
     """
     tries = first_tries(log.answers).rename_axis("row").reset_index()
-    if not (left_out := tries["question"].isin(leave_out)).all():
-        tries = tries[~left_out]
     seen = tries.groupby("question", sort=False)["row"].agg(students="size", when="median")
     widespread = seen[2 * seen["students"] >= seen["students"].max()]
     skills = question_skills(log)[widespread.sort_values("when").index[-COMMON_QUESTIONS:]]
@@ -78,121 +40,126 @@ def assess(log: Log, reading: Reading, common: pd.DataFrame) -> pd.DataFrame:
     - `answers`, `right`: counts
     - `concern`: how far behind the class they are, as the mean of three gaps: in that chance,
       in their latest answers, and in all their answers
-    - a column per `Flag`: one sentence of evidence where it applies, and empty where it does not
     """
     students = log.roster.index
     chances = reading.predict(every_pair(students, common)).reshape(len(students), len(common))
     table = pd.DataFrame({"chance": chances.mean(axis=1)}, index=students)
     counts = log.answers.groupby("student")["correct"].agg(answers="size", right="sum")
     table = table.join(counts.reindex(students, fill_value=0).astype(int))
-
-    # The forecast and the record must agree, so that every flag has evidence a teacher can check.
-    judged = table["answers"] >= ENOUGH_ANSWERS
-    answers = log.answers.assign(usual=usual_results(log))
-    overall = _record(answers).reindex(students)
-    recent = _record(answers.groupby("student").tail(LATELY)).reindex(students)
-    below_middle = table.loc[judged, "chance"].median() - table["chance"]
-    gaps = below_middle + recent["shortfall"] + overall["shortfall"]
-    table["concern"] = (gaps / 3).where(judged, 0.0)
-    behind = judged & (recent["usual"].round() > recent["right"]) & (table["concern"] > 0)
-    likely = behind & (table["chance"].round(2) < 0.5) & (below_middle >= _BELOW_THE_CLASS)
-
-    evidence = {
-        Flag.LIKELY_TO_MISS: _against_classmates(recent[likely]),
-        Flag.STUCK: _stuck(log),
-        Flag.INACTIVE: _inactive(log),
-        Flag.TOO_LITTLE_EVIDENCE: table.loc[~judged, "answers"].map(_few_answers),
-        Flag.BEHIND_LATELY: _against_classmates(recent[behind & ~likely]),
-    }
-    for flag, sentences in evidence.items():
-        table[flag] = sentences.astype("str").reindex(students, fill_value="")
+    tries = _beside_classmates(log)
+    gaps = [_shortfall(some).reindex(students, fill_value=0) for some in (tries, _latest(tries))]
+    concern = (middle(table) - table["chance"] + gaps[0] + gaps[1]) / 3
+    table["concern"] = concern.where(table["answers"] >= ENOUGH_ANSWERS, 0.0)
     return table.sort_values("chance", kind="stable")
 
 
-def see_first(
-    assessed: pd.DataFrame, dealt_with: Collection[tuple[str, str]] = (), count: int = 5
-) -> pd.DataFrame:
-    """Up to `count` students to see, the greatest concern first: `student`, `flag`, `evidence`.
-
-    Each appears under their most pressing flag. `dealt_with` holds the pairs of student and flag
-    that the teacher has marked; a student marked under that flag is left out.
-    """
-    raised = assessed[list(_PRECEDENCE)] != ""
-    listed = assessed[raised.any(axis="columns")]
-    flags = raised.loc[listed.index].idxmax(axis="columns")
-    priority = listed["concern"] + flags.map(_PRECEDENCE).astype(float)
-    rows = [
-        (student, Flag(flags[student]), listed.at[student, flags[student]])
-        for student in priority.sort_values(ascending=False, kind="stable").index
-        if (student, flags[student]) not in dealt_with
-    ]
-    # Those who are away cannot be seen today, so after the first they wait for a free place.
-    waiting = [row for row in rows if row[1] is Flag.INACTIVE][1:]
-    rows.sort(key=set(waiting).__contains__)
-    return pd.DataFrame(rows[:count], columns=["student", "flag", "evidence"], dtype=object)
+def middle(assessed: pd.DataFrame) -> float:
+    """The median chance of those who have enough answers, or else of those who have any."""
+    enough = max(min(ENOUGH_ANSWERS, assessed["answers"].max()), 1)
+    return assessed.loc[assessed["answers"] >= enough, "chance"].median()
 
 
-def _record(answers: pd.DataFrame) -> pd.DataFrame:
-    """Each student's `tries`, how many were `right`, how many is `usual`, and the `shortfall`."""
-    record = answers.groupby("student").agg(
-        right=("correct", "sum"), tries=("correct", "size"), usual=("usual", "sum")
+def struggling(log: Log, assessed: pd.DataFrame) -> list[Finding]:
+    """The forecast and the record must agree, so that the evidence can be recounted."""
+    behind = assessed.index[assessed["concern"] >= _BEHIND_BY]
+    tries = _latest(_beside_classmates(log))
+    tries = tries[tries["student"].isin(behind)]
+    misses = by_skill(tries[tries["correct"] == 0]).groupby(["student", "skill"]).size()
+    weakest = dict(misses.sort_values(kind="stable").index.tolist())
+    sums = (
+        tries.assign(total=1)
+        .groupby("student")[["correct", "total", "others_right", "others"]]
+        .sum()
     )
-    # A few imagined ordinary answers keep a short unlucky run from outranking a long record.
-    return record.assign(shortfall=(record["usual"] - record["right"]) / (record["tries"] + 3))
+    found = []
+    for student, right, total, others_right, others in sums.itertuples():
+        own, other = Record(right, total), Record(others_right, others)
+        luck = _BEYOND_LUCK * sqrt(other.share * (1 - other.share) / total)
+        if total >= ENOUGH_ANSWERS and other.share - own.share >= max(_BEHIND_BY, luck):
+            topics = (weakest[student],) if student in weakest else ()
+            concern = float(assessed["concern"][student])
+            found.append(Finding(student, Flag.STRUGGLING, topics, own, other, urgency=concern))
+    return in_order(found)[: max(len(assessed) // _ONE_IN, _MOST_OF_A_KIND)]
 
 
-def _against_classmates(record: pd.DataFrame) -> pd.Series:
-    sentences = [
-        f"Right on {right:.0f} of their last {tries:.0f} answers, where classmates get about"
-        f" {usual:.0f}."
-        for right, tries, usual, _ in record.itertuples(index=False)
+def too_new(assessed: pd.DataFrame) -> list[Finding]:
+    few = assessed.loc[assessed["answers"] < ENOUGH_ANSWERS, ["right", "answers"]]
+    return [
+        Finding(one, Flag.TOO_LITTLE_EVIDENCE, own=Record(*its)) for one, *its in few.itertuples()
     ]
-    return pd.Series(sentences, index=record.index, dtype="str")
 
 
-def _stuck(log: Log) -> pd.Series:
-    """Evidence on the latest skill, or untagged question, that each stuck student is stuck on."""
+def stuck(log: Log) -> tuple[list[Finding], list[ClassFinding]]:
+    """On a recent skill, or an untagged question. If most who tried it are, the class is."""
     skills = skill_records(log)
-    skills = skills[(skills["tries"] >= STUCK_TRIES) & ~skills["had_run"]]
+    skills["is_stuck"] = ~skills["had_run"] & (2 * skills["right"] < skills["tries"])
     untagged = log.answers[log.answers["skill"] == ""].rename_axis("row").reset_index()
     questions = untagged.groupby(["student", "question"]).agg(
         tries=("correct", "size"), right=("correct", "sum"), latest=("row", "max")
     )
-    questions = questions[(questions["tries"] >= STUCK_TRIES) & (questions["right"] == 0)]
-    found = [
-        (latest, student, f"{tries} tries at {skill} without three right in a row ({right} right).")
-        for student, skill, tries, right, latest, _ in skills.reset_index().to_numpy()
-    ] + [
-        (latest, student, f"{tries} tries at {question}, none of them right.")
-        for student, question, tries, _, latest in questions.reset_index().to_numpy()
-    ]
+    questions = questions.assign(is_stuck=questions["right"] == 0).rename_axis(skills.index.names)
+    records = pd.concat([skills, questions]).reset_index()
     # A skill left behind weeks ago is a matter for reteaching, not for today's lesson.
-    current = log.answers.groupby("student").tail(LATELY).index
-    sentences = {student: why for latest, student, why in sorted(found) if latest in current}
-    return pd.Series(sentences, dtype="str")
+    is_current = records["latest"].isin(_latest(log.answers).index)
+    cases = records[
+        records["is_stuck"].astype(bool) & (records["tries"] >= STUCK_TRIES) & is_current
+    ]
+    tried = records["skill"].value_counts()
+    widespread = [
+        ClassFinding(Flag.STUCK, str(skill), count, int(tried[str(skill)]))
+        for skill, count in cases["skill"].value_counts().items()
+        if count >= _FEWEST_FOR_A_CLASS and 2 * count > tried[str(skill)]
+    ]
+    cases = cases[~cases["skill"].isin([one.topic for one in widespread])].sort_values("latest")
+    rows = cases.drop_duplicates("student", keep="last")[["student", "skill", "right", "tries"]]
+    found = [
+        Finding(student, Flag.STUCK, (skill,), Record(right, tries), urgency=1 - right / tries)
+        for student, skill, right, tries in rows.itertuples(index=False)
+    ]
+    return found, widespread
 
 
-def _inactive(log: Log) -> pd.Series:
-    """Today's date plays no part, so a holiday or an old log makes nobody inactive."""
-    answers = log.answers
-    days = answers[["student"]].assign(day=answers["time"].dt.normalize())
-    undated = days.groupby("student")["day"].last(skipna=False).isna()
-    days = days.dropna().drop_duplicates().sort_values("day")
-    found = {}
-    for _, section in days.groupby(days["student"].map(log.roster["section"])):
-        worked = section.groupby("student")
-        last = worked["day"].last()
-        # More than half of the section worked twice after any day before this one.
-        last_but_one = worked.nth(-2)["day"].sort_values(ascending=False)
-        if len(last_but_one) > len(last) // 2:
-            gone = last[(last < last_but_one.iloc[len(last) // 2]) & ~undated[last.index]]
-            until = wording.day(last.max())
-            for student, day in gone.items():
-                found[student] = (
-                    f"No answer since {wording.day(day)}; the class went on to {until}."
-                )
-    return pd.Series(found, dtype="str")
+def see_first(
+    findings: Iterable[Finding], dealt_with: Collection[tuple[str, str]] = (), places: int = 5
+) -> tuple[list[Finding], list[Finding]]:
+    """A few students under their most pressing flag, and then the other strugglers.
+
+    News leads, with each kind in turn. Beside any news, strugglers take no more than two places.
+    """
+    pressing: dict[str, Finding] = {}
+    for one in in_order(findings):
+        if one.flag is not Flag.TOO_LITTLE_EVIDENCE and (one.student, one.flag) not in dealt_with:
+            pressing.setdefault(one.student, one)
+    by_flag = [[one for one in pressing.values() if one.flag is flag] for flag in NEWS]
+    turns = sorted((turn, place) for place, its in enumerate(by_flag) for turn in range(len(its)))
+    news = [by_flag[place][turn] for turn, place in turns]
+    old = [one for one in pressing.values() if one.flag not in NEWS]
+    left = max(min(places - len(news), _MOST_OF_A_KIND if news else places), 0)
+    return in_order(news[:places]) + old[:left], in_order(news[places:]) + old[left:]
 
 
-def _few_answers(count: int) -> str:
-    return f"Only {wording.counted(count, 'answer')} so far." if count else "No answers yet."
+def in_order(findings: Iterable[Finding]) -> list[Finding]:
+    flags: Sequence[Flag] = list(Flag)
+    return sorted(findings, key=lambda one: (flags.index(one.flag), -one.urgency))
+
+
+def _beside_classmates(log: Log) -> pd.DataFrame:
+    """First tries at questions that classmates have tried too, with how those did."""
+    tries = first_tries(log.answers)[["student", "question", "skill", "correct"]]
+    outcomes = tries.groupby("question", sort=False)["correct"]
+    tries = tries.assign(
+        others=outcomes.transform("size") - 1,
+        others_right=outcomes.transform("sum") - tries["correct"],
+    )
+    return tries[tries["others"] > 0]
+
+
+def _latest(answers: pd.DataFrame) -> pd.DataFrame:
+    return answers.groupby("student").tail(LATELY)
+
+
+def _shortfall(tries: pd.DataFrame) -> pd.Series:
+    usual = (tries["others_right"] + 0.5) / (tries["others"] + 1)
+    gaps = (usual - tries["correct"]).groupby(tries["student"])
+    # A few imagined ordinary answers keep a short unlucky run from outranking a long record.
+    return gaps.sum() / (gaps.size() + 3)

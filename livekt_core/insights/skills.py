@@ -13,7 +13,6 @@ from livekt_core.models import Reading
 
 NEEDS_HELP_BELOW = 0.5
 CAN_HELP_FROM = 0.7
-ENOUGH_TRIES = 2
 GROUP_SIZE = 4
 DEFAULT_TARGET = 0.7
 
@@ -53,7 +52,7 @@ def what_to_reteach(chances: pd.DataFrame, sections: pd.Series) -> list[Reteach]
     Need is a low chance, or a middling one after missing most tries.
     Groups stay within a section. A helper has a good chance, and has been right most of the time.
     """
-    tried = chances[chances["tries"] >= ENOUGH_TRIES].sort_values("chance", kind="stable")
+    tried = chances[chances["tries"] > 0].sort_values("chance", kind="stable")
     tried = tried.assign(section=tried["student"].map(sections))
     lessons = []
     for skill, rows in tried.groupby("skill"):
@@ -65,8 +64,12 @@ def what_to_reteach(chances: pd.DataFrame, sections: pd.Series) -> list[Reteach]
 
 def _groups(section: pd.DataFrame) -> list[Group]:
     chance, tries, right = section["chance"], section["tries"], section["right"]
-    mostly_missed = (tries >= _TRIES_FOR_A_RECORD) & (2 * right < tries) & (chance < CAN_HELP_FROM)
-    in_need = section.loc[(chance < NEEDS_HELP_BELOW) | mostly_missed, "student"].tolist()
+    # One miss says little of a student, unless it is most of the class's too.
+    is_widespread = len(section) >= GROUP_SIZE and 3 * right.sum() < tries.sum()
+    has_record = (tries >= _TRIES_FOR_A_RECORD) & (chance < CAN_HELP_FROM)
+    mostly_missed = (2 * right < tries) & (has_record | is_widespread)
+    is_low = (chance < NEEDS_HELP_BELOW) & (tries > 1) & (right < tries)
+    in_need = section.loc[is_low | mostly_missed, "student"].tolist()
     able = (chance >= CAN_HELP_FROM) & (2 * right > tries)
     helpers = section.loc[able, "student"].tolist()  # the strongest comes last
     count = ceil(len(in_need) / GROUP_SIZE)

@@ -29,24 +29,16 @@ def first_tries(answers: pd.DataFrame) -> pd.DataFrame:
     return answers.drop_duplicates(["student", "question"])
 
 
+def right_answer(log: Log, tries: pd.DataFrame) -> str:
+    """To the one question of `tries`: its key, or else the commonest response with full marks."""
+    full = tries.loc[(tries["score"] == 1) & (tries["response"] != ""), "response"]
+    return log.questions["key"][tries["question"].iloc[0]] or next(iter(full.mode()), "")
+
+
 def answers_to(log: Log, student: str, question: str) -> NDArray[np.intp]:
     """The rows of a student's tries at a question."""
     answers = log.answers
     return np.flatnonzero((answers["student"] == student) & (answers["question"] == question))
-
-
-def usual_results(log: Log) -> pd.Series:
-    """For each answer, how other students usually do on that question at that kind of try.
-
-    A question that few others tried leans on the whole class's share right.
-    """
-    answers = log.answers
-    correct = answers["correct"].astype(float)
-    task = [answers["question"], answers.duplicated(["student", "question"])]
-    everyone, own = correct.groupby(task), correct.groupby([*task, answers["student"]])
-    right = everyone.transform("sum") - own.transform("sum")
-    tries = everyone.transform("size") - own.transform("size")
-    return (right + correct.mean()) / (tries + 1)
 
 
 def skill_records(log: Log) -> pd.DataFrame:

@@ -1,7 +1,7 @@
 """How numbers, dates and lists are put to a teacher."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import date, datetime
 
 import pandas as pd
 
@@ -43,10 +43,14 @@ def left_out_in_brief(left_out: pd.DataFrame) -> str:
     return f"Left out: {listed(parts)}." if parts else ""
 
 
-def day(time: datetime) -> str:
-    """Logs that count seconds from the start of a course land in 1970, and get "day 12"."""
-    if _ZERO.year <= time.year < _ZERO.year + 5:
-        return f"day {(time - _ZERO).days + 1}"
+def is_dated(time: date) -> bool:
+    """Logs that count seconds from the start of a course land in 1970."""
+    return not _ZERO.year <= time.year < _ZERO.year + 5
+
+
+def day(time: date) -> str:
+    if not is_dated(time):
+        return f"day {time.toordinal() - _ZERO.toordinal() + 1}"
     return f"{time.day} {time:%b %Y}"
 
 

@@ -1,5 +1,6 @@
 """What there is to know about each model before loading it. Nothing here imports torch."""
 
+import os
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib.util import find_spec
@@ -53,7 +54,9 @@ class Entry:
         """Keep a copy of these weights, once they have proved to load as this model."""
         if self.weights is None:
             raise ModelError(f"{self.title} takes no weights file.")
-        self.weights.copy_from(Path(path).expanduser(), check=self._build)
+        # Unlike `Path.expanduser`, this leaves an unknown "~name" to be reported as no such file.
+        file = Path(os.path.expanduser(path))  # noqa: PTH111
+        self.weights.copy_from(file, check=self._build)
 
     def load(self) -> Model:
         """The shared instance, fetching its weights first if need be."""

@@ -79,6 +79,8 @@ CREATE TABLE questions (
     home INTEGER NOT NULL,  -- the quiz whose title sets the label apart, or 0
     same_as TEXT NOT NULL,  -- an identity, in this class or another
     tag TEXT,               -- the teacher's skills
+    verdict TEXT NOT NULL,  -- on its key: empty, 'checked' or 'left out'
+    true_key TEXT NOT NULL, -- if the teacher has had it marked again
     wording TEXT NOT NULL,
     full_marks REAL,
     "key" TEXT NOT NULL,

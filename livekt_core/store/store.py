@@ -245,6 +245,19 @@ class Store:
                 contents.catalogue.change(identity, same_as="")
                 contents.recount()
 
+    def judge_key(self, class_id: int, question: str, verdict: str, true_key: str = "") -> None:
+        """`verdict` is `CHECKED`, `LEFT_OUT`, or empty to go back to the files' own marks."""
+        with self._changing(class_id) as contents:
+            [identity] = _identities(contents, [question])
+            contents.catalogue.change(identity, verdict=verdict, true_key=true_key)
+
+    def judged_keys(self, class_id: int) -> dict[str, tuple[str, str]]:
+        """By question, the verdict and any true key."""
+        with self._reading(class_id) as contents:
+            catalogue = contents.catalogue
+        found = {name: catalogue.questions[one] for one, name in catalogue.names().items()}
+        return {name: (one.verdict, one.true_key) for name, one in found.items() if one.verdict}
+
     def set_skills(self, class_id: int, skills: Mapping[str, str]) -> None:
         """Tag questions, here and in any class that shares them. Later files do not reset them."""
         with self._changing(class_id) as contents:

@@ -1,153 +1,172 @@
 """The parts of the class page."""
 
+from collections import Counter
+from collections.abc import Sequence
+
 import pandas as pd
 import streamlit as st
 
-from livekt_core.insights import risk, trend, wording
+from livekt_core.insights import risk, sentences, wording
 from livekt_core.insights.classroom import Classroom
-from livekt_core.insights.risk import Flag
-from livekt_core.insights.risk_table import Marks
-from livekt_core.insights.skills import what_to_reteach
-from livekt_core.ui import charts, links, marks, markup, text, widgets
+from livekt_core.insights.findings import Finding, Flag
+from livekt_core.insights.quizzes import markbook
+from livekt_core.ui import links, marks, markup, session, text, widgets
 
-TREND_LABELS = {
-    trend.RISING: "↗ Rising",
-    trend.STEADY: "→ Steady",
-    trend.SLIPPING: "↘ Slipping",
-    trend.UNKNOWN: "",
-}
+_MOST_IN_A_LINE, _MOST_QUIZZES = 10, 60
 
 
-def see_first(
-    classroom: Classroom, assessed: pd.DataFrame, names: pd.Series, standing: Marks
-) -> None:
+def see_first(classroom: Classroom, findings: Sequence[Finding], names: pd.Series) -> None:
+    done = marks.standing()
+    first, rest = risk.see_first(findings, done)
     with st.container(gap=None, key="see-first"):
         st.subheader("See first")
-        listed = risk.see_first(assessed, standing)
-        for student, flag, evidence in listed.itertuples(index=False):
-            with widgets.row("first", student, flag):
-                widgets.student_button(student, names[student])
-                markup.show("common.finding", flag, evidence)
-                mark_buttons(classroom, student, flag, verdict=None)
-    if not listed.empty:
-        return
-    if (assessed[Flag.TOO_LITTLE_EVIDENCE] != "").all():
-        st.info(
-            f"It is too early to say: nobody has {risk.ENOUGH_ANSWERS} answers yet. The chances"
-            " below will firm up as you add results."
-        )
+        for about_class in classroom.class_findings[:2]:
+            st.warning(text.markdown(sentences.about_class(about_class)), icon=":material/groups:")
+        for one in first:
+            finding_row(one, names[one.student], is_done=False)
+    if not (first or classroom.class_findings):
+        _nobody(classroom)
+    with st.container(gap=None):
+        for flag in dict.fromkeys(one.flag for one in rest):
+            _in_a_line(flag, [one.student for one in rest if one.flag is flag], names)
+    if dealt_with := [one for one in findings if (one.student, one.flag) in done]:
+        with st.expander(f"Done ({len(dealt_with)})", key="marked"), st.container(gap=None):
+            for one in dealt_with:
+                finding_row(one, names[one.student], is_done=True)
+
+
+def finding_row(finding: Finding, name: str | None, is_done: bool) -> None:
+    student, flag = finding.student, finding.flag
+    with widgets.row("finding", student, flag):
+        if name:
+            widgets.student_button(student, name, place=flag)
+        markup.show("common.finding", finding)
+        hint = None if is_done else "Take this off the list until the class's next results."
+        label = "Undo" if is_done else "Done"
+        if widgets.list_button(label, student, flag, help=hint):
+            marks.mark(student, flag, None if is_done else marks.DONE)
+            st.rerun()
+
+
+def _in_a_line(flag: Flag, students: list[str], names: pd.Series) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(f"{sentences.LABELS[flag]}, too:", width="content")
+        for student in students[:_MOST_IN_A_LINE]:
+            widgets.student_button(student, names[student], "content", place="also")
+        if more := len(students[_MOST_IN_A_LINE:]):
+            st.caption(f"and {more:,} more", width="content")
+
+
+def _nobody(classroom: Classroom) -> None:
+    if classroom.assessed["answers"].max() < risk.ENOUGH_ANSWERS:
+        st.info(f"It is too early to say: nobody has {risk.ENOUGH_ANSWERS} answers yet.")
         links.link("add_results")
-    elif assessed["chance"].median() < 0.5:
+    elif risk.middle(classroom.assessed) < 0.5:
         st.warning("Nobody stands out, because most of the class finds the latest questions hard.")
     else:
         st.success("Nobody stands out as needing you first.")
 
 
-def pointers(classroom: Classroom, students: pd.Index) -> None:
-    """The headlines of the skills page, as links to it."""
-    chances = classroom.skill_chances
-    sections = classroom.log.roster["section"]
-    with st.container(horizontal=True):
-        for lesson in what_to_reteach(chances[chances["student"].isin(students)], sections)[:1]:
-            in_need = wording.counted(lesson.in_need, "pupil")
-            links.link("skills", f"Reteach **{text.markdown(lesson.skill)}** to {in_need}")
-        for question in classroom.suspect_questions[:1]:
-            label = text.markdown(wording.step(question, ""))
-            links.link("skills", f"Check the answer key of **{label}**", icon="key")
+def left_out(classroom: Classroom) -> None:
+    if suspects := classroom.suspect_questions:
+        listed = text.markdown(wording.listed([wording.step(one, "") for one in suspects[:2]]))
+        more = f" and {len(suspects) - 2} more" * (len(suspects) > 2)
+        links.link(
+            "topics", f"No flag counts this until you check its answer key: {listed}{more}", "key"
+        )
 
 
-def marked(classroom: Classroom, assessed: pd.DataFrame, names: pd.Series, standing: Marks) -> None:
-    """The flags that the teacher has dealt with, each of which can be brought back."""
-    raised = [
-        (student, Flag(flag), verdict)
-        for (student, flag), verdict in standing.items()
-        if student in assessed.index and flag in assessed and assessed.at[student, flag]
-    ]
-    if not raised:
+def period_picker() -> None:
+    tab, log = session.tab(), session.log()
+    if not log or (times := log.answers["time"]).isna().all():
         return
-    with st.expander(f"Marked seen or wrong ({len(raised)})", key="marked"), st.container(gap=None):
-        for student, flag, verdict in raised:
-            with widgets.row("marked", student, flag):
-                markup.show("pupil.marked", names[student], flag, verdict)
-                mark_buttons(classroom, student, flag, verdict)
+    whole = times.min().date(), times.max().date()
+    if whole[0] == whole[1] or not wording.is_dated(whole[0]):
+        return
+    key = widgets.key_for("period", tab.class_key, whole)
 
+    def keep() -> None:
+        if len(chosen := st.session_state[key]) != 1:  # halfway through choosing
+            tab.period = chosen if chosen and chosen != whole else None
 
-def flags_of(classroom: Classroom, student: str) -> None:
-    standing, row = marks.standing(classroom.log), classroom.assessed.loc[student]
-    with st.container(gap=None):
-        for flag in risk.RULES:
-            if evidence := row[flag]:
-                verdict = standing.get((student, flag))
-                with widgets.row("own", student, flag):
-                    markup.show("common.finding", flag, evidence, verdict)
-                    mark_buttons(classroom, student, flag, verdict)
-
-
-def mark_buttons(classroom: Classroom, student: str, flag: Flag, verdict: str | None) -> None:
-    lasts = marks.LASTS_FOR_ANSWERS
-    buttons = {
-        marks.SEEN: (
-            "Seen",
-            f"I have seen to this. Leave it out for their next {lasts[marks.SEEN]} answers.",
-        ),
-        marks.WRONG: (
-            "Wrong",
-            f"This flag is wrong. Leave it out for their next {lasts[marks.WRONG]} answers.",
-        ),
-    }
-    for new_verdict, (label, hint) in ({None: ("Undo", None)} if verdict else buttons).items():
-        if st.button(label, key=widgets.key_for(label, student, flag), help=hint, size="small"):
-            marks.mark(classroom.log, student, flag, new_verdict)
+    with st.popover("Dates", icon=":material/date_range:"):
+        st.date_input(
+            "Count only answers between",
+            tab.period or whole,
+            *whole,
+            key=key,
+            on_change=keep,
+            format="DD/MM/YYYY",
+        )
+        if tab.period and st.button("All dates"):
+            tab.period = None
+            del st.session_state[key]
             st.rerun()
 
 
-def everyone(classroom: Classroom, table: pd.DataFrame) -> None:
-    """`table` comes from `risk_table`. A click on a row opens its student."""
+def flag_filter(findings: Sequence[Finding], students: pd.Index) -> pd.Index:
+    counts = Counter(one.flag for one in findings)
+    if not counts:
+        return students
+    with st.container(horizontal=True, vertical_alignment="center"):
+        chosen = st.pills(
+            "Show only",
+            list(counts),
+            selection_mode="multi",
+            format_func=lambda flag: f"{sentences.LABELS[flag]} ({counts[flag]:,})",
+            key=widgets.key_for("flags", *counts.items()),
+            label_visibility="collapsed",
+        )
+        with st.popover("What the flags mean", type="tertiary"):
+            markup.show("common.rules", sentences.RULES)
+    flagged = {one.student for one in findings if one.flag in chosen}
+    return students[students.isin(flagged)] if chosen else students
+
+
+def copy_emails(classroom: Classroom, students: pd.Index) -> None:
+    emails = list(dict.fromkeys(filter(None, classroom.log.roster["email"][students])))
+    if emails and not session.hiding_names():
+        with st.popover("Copy e-mails", icon=":material/mail:"):
+            st.caption("Of the pupils in the table. Paste them under Bcc.")
+            st.code("; ".join(emails), language=None, wrap_lines=True)
+
+
+def everyone(table: pd.DataFrame) -> None:
+    """`table` comes from `class_table`. A click on a row opens its student."""
     if table.empty:
-        st.info("No pupil matches. Clear the search, or choose all sections.")
+        st.info("No pupil matches. Clear the search and the flags, or choose all sections.")
         return
-    shown = table.drop(columns=["Right"] if table["Section"].any() else ["Right", "Section"])
-    shown["Trend"] = shown["Trend"].map(TREND_LABELS)
-    courses = classroom.trends["course"]
-    lately = [courses.get(student, []) for student in table.index]
-    shown.insert(list(shown).index("Trend") + 1, "Lately", lately)
-
-    def opened() -> None:
-        if cells := st.session_state["everyone"].selection.cells:
-            widgets.open_student(table.index[cells[0][0]])
-
+    shown = table.drop(columns=[name for name in ("Section", "Flags") if not table[name].any()])
+    shown["Chance on next"] *= 100
     column = st.column_config
-    shown[["Common questions", "Chance on next"]] *= 100
-    st.dataframe(
-        shown.reset_index(drop=True),
+    widgets.clickable_table(
+        shown,
+        lambda student, _: widgets.open_student(student),
         key="everyone",
-        on_select=opened,
-        selection_mode="single-cell",
-        hide_index=True,
-        height=widgets.table_height(shown),
-        row_height=widgets.ROW_HEIGHT,
-        placeholder="",
-        alt="Every pupil's flags, chances and trend",
+        alt="Every pupil's flags, record and chance on their next step",
         column_config={
-            "Pupil": column.TextColumn(width=130),
-            "Section": column.TextColumn(width=60),
-            "Flags": column.TextColumn(width=135),
-            "Common questions": widgets.bar_column(
-                "The average chance on the same questions for everyone."
-            ),
-            "Next": column.TextColumn(width=150, help="The question that is predicted."),
-            "Chance on next": widgets.bar_column("The chance of a right answer to it."),
-            "Trend": column.TextColumn(
-                width=85,
-                help="Against classmates on the same questions, so a hard week is no slip.",
-            ),
-            "Lately": column.LineChartColumn(width=80, y_min=-0.6, y_max=0.6, color=charts.GREY),
-            "Answers": column.NumberColumn(width=65),
+            "Pupil": column.TextColumn(pinned=True),
+            "Right": column.NumberColumn(width=60),
+            "Answers": column.NumberColumn(width=70),
+            "Next": column.TextColumn("Next step", width=260, help="What is predicted."),
+            "Chance on next": widgets.bar_column("Of a right answer to it.", "%.0f%% chance"),
         },
     )
-    common = classroom.common["question"].tolist()
-    st.caption(
-        "Click a pupil to open them, or a heading to sort. Pupils are ranked on the same"
-        f" {wording.counted(len(common), 'common question')}, so working ahead on a hard one counts"
-        f" against nobody: {text.markdown(wording.listed(common))}."
+
+
+def marks_by_quiz(classroom: Classroom, names: pd.Series) -> None:
+    scores = (100 * markbook(classroom.quizzes, names.index)).round()
+    scores = scores.rename(columns={"Pupil": "Pupil (quiz)"})
+    table = pd.concat([names.rename("Pupil"), scores], axis=1)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption("Each pupil's percentage of the marks, from first tries.")
+        widgets.csv_button("Download the markbook", table, "markbook.csv")
+    titles = table.columns[1:][-_MOST_QUIZZES:]
+    config = {title: st.column_config.NumberColumn(format="%.0f%%", width=130) for title in titles}
+    widgets.clickable_table(
+        table[["Pupil", *titles]],
+        lambda student, _: widgets.open_student(student),
+        key="markbook",
+        alt="Each pupil's marks in each quiz",
+        column_config={"Pupil": st.column_config.TextColumn(pinned=True), **config},
     )

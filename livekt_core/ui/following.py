@@ -8,7 +8,7 @@ from livekt_core.insights import wording
 from livekt_core.ui import session, sources, text
 
 POLL_SECONDS = 0.5
-_REDRAWN_PAGES = {"class_view", "pupil", "neighbours", "skills", "live"}
+_REDRAWN_PAGES = {"class_view", "pupil", "neighbours", "topics", "quiz", "live"}
 
 
 def status(page: str) -> None:

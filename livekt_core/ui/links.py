@@ -9,20 +9,25 @@ from livekt_core.paths import APP_ROOT
 
 HOME = "class_view"
 TEACHING = {
+    "quiz": ("This quiz", "fact_check"),
     "class_view": ("Class", "groups"),
     "pupil": ("Pupil", "person"),
     "neighbours": ("Neighbours", "hub"),
-    "skills": ("Skills and questions", "grid_view"),
+    "topics": ("Topics", "grid_view"),
+    "lesson": ("Next lesson", "co_present"),
     "live": ("Live", "sensors"),
-    "trust": ("Can I trust it?", "verified"),
 }
 HOUSEKEEPING = {
     "add_results": ("Add results", "upload_file"),
     "manage_class": ("Manage class", "edit_note"),
-    "model": ("Model and context", "tune"),
     "backup": ("Backup", "backup"),
 }
-PAGES = TEACHING | HOUSEKEEPING
+ASIDE = {  # reached from other pages
+    "classes": ("All classes", "dashboard"),
+    "trust": ("Can I trust it?", "verified"),
+    "model": ("Model and context", "tune"),
+}
+PAGES = TEACHING | HOUSEKEEPING | ASIDE
 
 
 def file(page: str) -> Path:

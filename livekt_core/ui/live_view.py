@@ -37,7 +37,7 @@ def lesson(classroom: Classroom, is_live: bool = False) -> None:
                 widgets.student_button(student, names[student])
                 markup.show("live.waiting", recent, question, wording.brief_step(*step), chance)
                 if is_live:
-                    helped = (log, student, _QUEUE_FLAG, marks.SEEN)
+                    helped = (student, _QUEUE_FLAG, marks.SEEN)
                     key = widgets.key_for("helped", student)
                     st.button("Helped", key=key, on_click=marks.mark, args=helped, size="small")
     if len(queue) > _LONGEST_QUEUE:

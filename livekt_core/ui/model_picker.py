@@ -98,7 +98,7 @@ def context() -> None:
             )
         ]
         st.caption(
-            "Choose classes that did the same work. Skills are matched by name, and quizzes by "
+            "Choose classes that did the same work. Topics are matched by name, and quizzes by "
             "their wording or title. To match others, see Manage class → Quizzes."
         )
         if set(chosen) != set(tab.context):

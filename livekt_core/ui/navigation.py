@@ -6,23 +6,30 @@ import streamlit as st
 
 from livekt_core.errors import LiveKTError, ModelError
 from livekt_core.models import DEFAULT_MODEL, MODELS
-from livekt_core.ui import address, following, links, session, text, widgets
+from livekt_core.ui import address, following, links, markup, session, sources, text, widgets
 
 _HERE = Path(__file__).parent
 
 
 def main() -> None:
-    st.set_page_config(page_icon=_HERE / "logo.svg", layout="wide", initial_sidebar_state=236)
-    st.html(_HERE / "style.css")
+    st.set_page_config(page_icon=_HERE / "logo.svg", layout="wide", initial_sidebar_state=220)
+    st.html(markup.STYLE)
     st.logo(_HERE / "wordmark.svg", icon_image=_HERE / "logo.svg", size="large")
     pages = {
         name: st.Page(links.file(name), title=f"{title} · LiveKT", default=name == links.HOME)
         for name, (title, _) in links.PAGES.items()
     }
     page = st.navigation(list(pages.values()), position="hidden")
-    if "tab" not in st.session_state:
-        st.session_state["tab"] = address.read()
+    is_arriving = "tab" not in st.session_state and "class" not in st.query_params
+    st.session_state.setdefault("tab", address.read())
     session.refresh()
+    if (
+        is_arriving
+        and not page.url_path
+        and len(session.saved_classes()) > 1
+        and not sources.watcher()
+    ):
+        links.go("classes")
     with st.sidebar:
         _sidebar()
         following.status(page.url_path or links.HOME)
@@ -54,20 +61,19 @@ def _sidebar() -> None:
         placeholder="Choose a class",
         label_visibility="collapsed",
     )
+    if len(tab.classes) > 1:
+        links.link("classes")
     for group in (links.TEACHING, links.HOUSEKEEPING):
         with st.container(gap="xsmall"):
             for page in group:
                 links.link(page)
 
-    def switch() -> None:
-        tab.hide_names = session.shared().hide_names = st.session_state["hide-names"]
-
     st.session_state["hide-names"] = tab.hide_names
     st.toggle(
         "Hide names",
         key="hide-names",
-        on_change=switch,
-        help="For the projector. Charts and downloads follow it too.",
+        on_change=lambda: session.hide_names(st.session_state["hide-names"]),
+        help="For the projector. It holds in every tab and download, and after a restart.",
     )
 
 

@@ -87,7 +87,7 @@ def one_student(classroom: Classroom, names: pd.Series) -> None:
 
 def _as_shown(classroom: Classroom) -> Log:
     """Other classes' pupils are never named, even in a response."""
-    unnamed = [classroom.log, *classroom.context] if session.hiding_names() else classroom.context
+    unnamed = [] if session.hiding_names() else classroom.context  # or it is done already
     if not unnamed:
         return classroom.all_answers
     key = ("nameless", len(unnamed))

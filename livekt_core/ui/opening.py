@@ -29,14 +29,16 @@ def class_page() -> Iterator[Classroom]:
 
 def heading(title: str, classroom: Classroom, about: str = "") -> None:
     """`title` and a line under it: `about`, or else the size and age of the class."""
-    log, source = classroom.log, session.source()
+    log = classroom.log
     facts = [wording.counted(len(log.roster), "pupil"), wording.counted(len(log.answers), "answer")]
     if log.answers["time"].notna().any():
         facts.append(f"latest on {wording.day(log.answers['time'].max())}")
     about = about or " · ".join(facts)
+    if period := session.tab().period:
+        about += " · only {} to {}".format(*map(wording.day, period))
     if rule := wording.pass_rule(log):
         about = f"{about.removesuffix('.')} · {rule}"
-    markup.show("common.heading", title, about, bool(source and source.is_simulated))
+    markup.show("common.heading", title, about, session.is_simulated())
 
 
 def _footer(classroom: Classroom) -> None:
@@ -46,6 +48,8 @@ def _footer(classroom: Classroom) -> None:
         others = wording.counted(len(classroom.context), "other class", "other classes")
         parts.append(f"with {others} as context")
     st.sidebar.caption(text.markdown(" · ".join(filter(None, parts))))
+    with st.sidebar:
+        links.link("trust")
     if model.notice:
         st.sidebar.info(text.markdown(model.notice))
 
@@ -53,7 +57,7 @@ def _footer(classroom: Classroom) -> None:
 def _welcome() -> None:
     st.title("Who needs help, and why")
     st.markdown(
-        "Give LiveKT your class's results. It shows who to see first, what to reteach, and the "
+        "Give LiveKT your class's results. It shows what to go over, who to see first, and the "
         "classmates behind each prediction. Nothing leaves this computer."
     )
     if st.button("Add your results", type="primary", icon=":material/upload_file:"):
@@ -67,7 +71,9 @@ def _welcome() -> None:
         for key, (title, summary) in sources.SAMPLES.items():
             with st.container(height="stretch", vertical_alignment="distribute"):
                 st.markdown(f"**{title}**  \n{summary}")
-                st.button(f"Open {title}", on_click=session.open_class, args=(key,))
+                if st.button(f"Open {title}"):
+                    session.open_class(key)
+                    links.go("quiz")
 
 
 def _no_answers() -> None:

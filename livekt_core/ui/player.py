@@ -38,8 +38,14 @@ class _Player:
 
 
 def replay(classroom: Classroom) -> None:
-    player = session.cached("player", lambda: _Player(classroom.log, len(classroom.log.answers)))
+    player = session.cached("player", lambda: _Player(classroom.log, _start(classroom.log)))
     st.fragment(_tick, run_every=_SECONDS_A_TICK if player.playing else None)(classroom, player)
+
+
+def _start(log: Log) -> int:
+    """Where the address says, after a reload, or else at the end."""
+    asked = st.query_params.get("position", "")
+    return min(max(int(asked), 1), len(log.answers)) if asked.isdecimal() else len(log.answers)
 
 
 def _tick(classroom: Classroom, player: _Player) -> None:
@@ -73,7 +79,14 @@ def _slider(player: _Player) -> None:
     if total > 1:
         st.session_state["position"] = player.position
         st.slider(
-            "Answers", 1, total, key="position", on_change=dragged, label_visibility="collapsed"
+            "Answers",
+            1,
+            total,
+            total,
+            key="position",
+            bind="query-params",
+            on_change=dragged,
+            label_visibility="collapsed",
         )
     time = player.log.answers["time"].iloc[player.position - 1]
     when = "" if pd.isna(time) else f"  \n{wording.day(time)}, {time:%H:%M}"

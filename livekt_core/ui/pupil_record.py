@@ -5,13 +5,14 @@ import json
 import streamlit as st
 
 from livekt_core.importing import export_csv
+from livekt_core.insights.classroom import Classroom
 from livekt_core.insights.report import only, parents_report
-from livekt_core.log import Log
 from livekt_core.ui import erasing, markup, session, widgets
 from livekt_core.ui.sources import WATCHED
 
 
-def buttons(log: Log, student: str, name: str) -> None:
+def buttons(classroom: Classroom, student: str, name: str) -> None:
+    log = classroom.as_tagged
     source, class_id, hiding = session.source(), session.saved_class_id(), session.hiding_names()
     about = {
         "name": name if hiding else log.roster["name"][student],
@@ -20,7 +21,9 @@ def buttons(log: Log, student: str, name: str) -> None:
     }
 
     def report() -> bytes:
-        return markup.render("report", report=parents_report(log, student), **about).encode()
+        return markup.render(
+            "report", report=parents_report(classroom.sound, student), **about
+        ).encode()
 
     def answers() -> bytes:
         return export_csv(only(log, student, alias=name if hiding else None)).encode("utf-8-sig")

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from livekt_core.insights import risk, wording
+from livekt_core.insights import sentences, wording
 from livekt_core.insights import skills as skill_insights
 from livekt_core.insights.classroom import MOST_SKILLS, Classroom
-from livekt_core.ui import charts, class_list, links, markup, replays, session, text
+from livekt_core.insights.quizzes import Record
+from livekt_core.ui import charts, class_list, links, marks, markup, replays, session, text
 
-_FIRM_FROM_ANSWERS = 20
 _LONGEST_TIMELINE = 300
 _FAR_FROM_TARGET = 0.2
 
@@ -21,26 +21,31 @@ def details(classroom: Classroom, student: str) -> str:
 
 
 def summary(classroom: Classroom, student: str) -> None:
-    assessed = classroom.assessed
-    answers, right, common = (assessed[name][student] for name in ("answers", "right", "chance"))
     forecast = session.forecast(classroom, session.tab().target)
     question, skill, chance = (forecast[name][student] for name in ("question", "skill", "chance"))
-    trend = class_list.TREND_LABELS[classroom.trends["trend"].get(student, "")]
-    if answers < risk.ENOUGH_ANSWERS:
-        weight = "too few to judge by"
-    else:
-        weight = "a rough guide" if answers < _FIRM_FROM_ANSWERS else "enough to go on"
+    answers = classroom.log.answers
+    is_own, others = (
+        answers["student"] == student,
+        Record.of(answers[answers["student"] != student]),
+    )
+    latest = next(
+        it for it in classroom.quizzes[::-1] if not it.is_aside or student in it.records.index
+    )
+    score = (
+        sentences.score(latest, student) if student in latest.records.index else "Did not sit it"
+    )
+    beside = f"Classmates have {others.share:.0%} of theirs right" if others.total else ""
     figures = [
-        ("Chance on next", wording.chance(chance), f"On {wording.step(question, skill)}"),
-        (
-            "Common questions",
-            wording.chance(common),
-            f"The middle of the class has {wording.chance(assessed['chance'].median())}",
-        ),
-        ("Trend", trend or "–", "Against classmates" if trend else "Too few answers for a trend"),
-        ("Evidence", wording.counted(answers, "answer"), f"{right} right; {weight}"),
+        ("Latest quiz", score, latest.title),
+        ("Right in all", sentences.out_of(Record.of(answers[is_own])), beside),
+        ("Next step", f"{wording.chance(chance)} chance", f"On {wording.step(question, skill)}"),
     ]
     markup.show("common.tiles", figures)
+    done = marks.standing()
+    with st.container(gap=None):
+        for finding in classroom.findings:
+            if finding.student == student:
+                class_list.finding_row(finding, None, (student, finding.flag) in done)
 
 
 def timeline(classroom: Classroom, student: str) -> None:
@@ -62,20 +67,21 @@ def skills(classroom: Classroom, student: str) -> None:
         ask_for_skills()
         return
     chances = classroom.skill_chances
-    rows = chances.assign(usual=chances.groupby("skill")["chance"].transform("mean"))
+    taking_part = chances["chance"].where(chances.groupby("student")["tries"].transform("max") > 0)
+    rows = chances.assign(usual=taking_part.groupby(chances["skill"]).transform("mean"))
     rows = rows[rows["student"] == student]
     rows = rows.assign(untried=rows["tries"] == 0).sort_values(["untried", "chance"])
     markup.show("pupil.skills", rows.to_dict("records"))
     if len(classroom.skills) > MOST_SKILLS:
-        st.caption(f"The {MOST_SKILLS} skills that the class practised most recently.")
+        st.caption(f"The {MOST_SKILLS} topics that the class practised most recently.")
 
 
 def ask_for_skills() -> None:
-    st.info("These questions have no skills yet. Tag them to see who needs what.")
+    st.info("These questions have no topics yet. Tag them to see who needs what.")
     if session.saved_class_id() is None:
-        st.caption("Add a column headed “skill” to the file.")
+        st.caption("Add a column headed “topic” to the file.")
     else:
-        links.link("manage_class", "Tag questions with skills")
+        links.link("manage_class", "Give questions their topics")
 
 
 def practice(classroom: Classroom, student: str) -> None:
@@ -108,4 +114,4 @@ def practice(classroom: Classroom, student: str) -> None:
     if candidates["chance"].max() < target / 100 - _FAR_FROM_TARGET:
         st.caption("All of these are much harder than your aim. Teach first, or set easier ones.")
     if weakest:
-        st.caption(f"From their weakest skills: {text.markdown(wording.listed(weakest))}.")
+        st.caption(f"From their weakest topics: {text.markdown(wording.listed(weakest))}.")

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import date
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,11 +12,13 @@ import pandas as pd
 import streamlit as st
 
 from livekt_core.errors import ModelError
+from livekt_core.insights import presenting
 from livekt_core.insights.classroom import Classroom, Target
 from livekt_core.insights.names import display_names
 from livekt_core.log import Log
 from livekt_core.models import DEFAULT_MODEL, MODELS, Entry, Model
 from livekt_core.store import FlagMark, SavedClass, Store, StoreError
+from livekt_core.store.errors import explained
 from livekt_core.ui import other_tabs, sources
 from livekt_core.ui.sources import Source
 
@@ -27,17 +30,21 @@ _MOST_RESULTS = 64
 class Tab:
     class_key: str = ""
     model: str = DEFAULT_MODEL
-    hide_names: bool = False
+    hide_names: bool = False  # as the switch stood when this run began
     context: list[str] = field(default_factory=list)  # the keys of other saved classes
     student: str | None = None
     target: Target | None = None  # None predicts each student's own next step
     section: str | None = None
+    quiz: str | None = None  # None is the latest
+    period: tuple[date, date] | None = None
+    wanted: dict[str, str] = field(default_factory=dict)  # by the address, until it can be found
 
     sources: dict[str, Source] = field(default_factory=dict)
     classes: list[SavedClass] = field(default_factory=list)
     store_problem: str = ""
     removals: int = 0  # those that it has taken in
     logs: dict[str, tuple[int, Log | None]] = field(default_factory=dict)
+    shown: tuple[object, list[Log]] = (None, [])  # the class and its context, and what from
     classroom: Classroom | None = None
     results: dict[Hashable, Any] = field(default_factory=dict)
 
@@ -46,7 +53,6 @@ class Tab:
 class Shared:
     """What all tabs have in common, until LiveKT stops."""
 
-    hide_names: bool = False  # as last switched, so that no new tab shows names on a projector
     removals: int = 0  # how often pupils' data has been erased, undone or deleted
     unsaved_marks: dict[str, dict[tuple[str, str], FlagMark]] = field(default_factory=dict)
 
@@ -69,8 +75,10 @@ def store() -> Store:
 def refresh() -> None:
     """See which classes there are now, and fall back on another if the open one has gone."""
     state = tab()
+    state.hide_names = _hiding_file().exists()
     if state.removals != (removals := shared().removals):
         state.removals, state.logs, state.classroom, state.results = removals, {}, None, {}
+        state.shown = None, []
     try:
         (state.classes, state.store_problem), last_open = (
             store().sound_classes(),
@@ -131,6 +139,7 @@ def forget() -> None:
     """Drop everything that this tab holds about its class."""
     state = tab()
     state.logs, state.classroom, state.results, state.student = {}, None, {}, None
+    state.shown = None, []
 
 
 def forget_everywhere() -> None:
@@ -141,6 +150,21 @@ def forget_everywhere() -> None:
 
 def hiding_names() -> bool:
     return tab().hide_names
+
+
+def hide_names(is_on: bool) -> None:
+    """For every tab, and after a restart, so that no name comes back onto a projector."""
+    with explained(path := _hiding_file()):
+        if is_on:
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            path.touch(mode=0o600)
+        else:
+            path.unlink(missing_ok=True)
+    other_tabs.redraw()
+
+
+def is_simulated() -> bool:
+    return bool((opened := source()) and opened.is_simulated)
 
 
 def names(log: Log) -> pd.Series:
@@ -172,11 +196,31 @@ def classroom() -> Classroom | None:
     if own is None or own.answers.empty:
         state.classroom, state.results = None, {}
         return None
-    context = [other for key in state.context if (other := _log(state.sources[key]))]
-    chosen, earlier = model(), state.classroom
-    if not earlier or (earlier.log, earlier.model, earlier.context) != (own, chosen, context):
+    logs = [own, *(other for key in state.context if (other := _log(state.sources[key])))]
+    if state.shown[0] != (inputs := (logs, state.hide_names, state.period)):
+        shown = [presented(one, logs) for one in logs]
+        if state.period and len((part := presenting.between(shown[0], *state.period)).answers):
+            shown[0] = part
+        else:
+            state.period = None
+        state.shown = inputs, shown
+    (own, *context), chosen, earlier = state.shown[1], model(), state.classroom
+    if not earlier or (earlier.as_tagged, earlier.model, earlier.context) != (own, chosen, context):
         state.classroom, state.results = Classroom(own, chosen, context, earlier), {}
     return state.classroom
+
+
+def presented(log: Log, classes: list[Log]) -> Log:
+    return presenting.by_wording(presenting.nameless(log, classes) if hiding_names() else log)
+
+
+def saved_questions() -> dict[str, str]:
+    """From each question as the pages show it to its id in the store."""
+    own, context = log(), [tab().logs[key][1] for key in tab().context if key in tab().logs]
+    if not own:
+        return {}
+    shown = presented(own, [own, *filter(None, context)])
+    return dict(zip(shown.questions.index, own.questions.index, strict=True))
 
 
 def cached(key: Hashable, compute: Callable[[], T]) -> T:
@@ -197,11 +241,16 @@ def is_cached(key: Hashable) -> bool:
     return key in tab().results
 
 
+def _hiding_file() -> Path:
+    return store().path.with_name("hide-names")
+
+
 def _switch_to(key: str) -> None:
     state = tab()
     if key != state.class_key:
         forget()
         state.class_key, state.context, state.target, state.section = key, [], None, None
+        state.quiz = state.period = None
 
 
 def _log(source: Source) -> Log | None:
@@ -216,4 +265,7 @@ def _log(source: Source) -> Log | None:
 
 def _same(one: Log, other: Log) -> bool:
     same_tables = one.answers.equals(other.answers) and one.roster.equals(other.roster)
-    return same_tables and (one.pass_mark, one.described) == (other.pass_mark, other.described)
+    return same_tables and all(
+        getattr(one, it) == getattr(other, it)
+        for it in ("pass_mark", "described", "identities", "checked")
+    )

@@ -15,10 +15,15 @@ from livekt_core.watching import WATCH_VARIABLE, Watcher
 WATCHED = "watched"
 # By file name: the title, and what a teacher will find in it.
 SAMPLES = {
+    "weekly_quizzes": (
+        "Year 7 weekly quizzes",
+        "Six multiple-choice quizzes, untagged. One pupil has fallen, one has risen, and some "
+        "share a mistake.",
+    ),
     "maths_class": (
         "Year 8 maths",
         (
-            "30 pupils over six weeks. Some are struggling, one has stopped coming, and one"
+            "Six weeks of practice. Some are struggling, one has stopped coming, and one"
             " question has a wrong key."
         ),
     ),

@@ -54,7 +54,8 @@ def models(classroom: Classroom) -> None:
         "Here a **flag** is an answer given under a 50% chance beforehand. A **pair** is one right "
         "answer and one miss, in order if the right one had the higher chance: guessing gets 50 "
         "(statisticians call this the AUC). In brackets is the range that luck leaves open, a 95% "
-        "interval. Each pupil's first answer is not counted."
+        "interval. Each pupil's first answer is not counted. Percent correct is smoothed, as if "
+        "each pupil began with one right answer and one miss."
     )
     others = [entry for entry in comparable_models() if entry not in first]
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -67,7 +68,6 @@ def models(classroom: Classroom) -> None:
                         st.caption(entry.attribution)
             except ModelError as error:
                 st.error(f"**{entry.title} could not run.** {text.markdown(error)}")
-        links.link("model", "Get other models")
     with table:
         markup.show("trust.models", cards)
 
@@ -104,6 +104,8 @@ def fairness(classroom: Classroom) -> None:
     cards, hidden = session.cached(key, lambda: replay.by_group(ours, roster[column]))
     if cards:
         markup.show("trust.groups", cards)
+    if unplaced := int((roster[column] == "").sum()):
+        st.caption(f"Left out: {wording.counted(unplaced, 'pupil')} with no {column}.")
     if hidden:
         st.info(
             f"{wording.counted(hidden, column)} with fewer than {replay.SMALLEST_GROUP} pupils"

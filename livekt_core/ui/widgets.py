@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
-from typing import Any, TypeVar
+from math import inf
+from typing import Any, Literal, TypeVar
 
 import pandas as pd
 import streamlit as st
@@ -14,17 +15,21 @@ from streamlit.delta_generator import DeltaGenerator
 from livekt_core.errors import LiveKTError
 from livekt_core.insights import wording
 from livekt_core.insights.classroom import Classroom, Target
+from livekt_core.insights.findings import Flag
 from livekt_core.insights.names import alphabetical
 from livekt_core.insights.next_step import NEW_QUESTION
+from livekt_core.insights.quizzes import Quiz
 from livekt_core.models.base import Progress
 from livekt_core.spreadsheet import to_safe_csv
 from livekt_core.text import plain
-from livekt_core.ui import charts, links, session, text
+from livekt_core.ui import address, charts, links, session, text
 
 K = TypeVar("K", bound=Hashable)
 ROW_HEIGHT = 33
 _ROWS_IN_VIEW = 16
+_MOST_PAINTED = 6_000
 _QUICK_SECONDS = 0.5
+DOUBLE_CLICK_SECONDS = 0.7
 
 
 def choose(
@@ -70,10 +75,14 @@ def _choice(
 
 
 def student_picker(classroom: Classroom, names: pd.Series, **style: Any) -> str:
-    """It starts at the student of greatest concern."""
+    """It starts at the student to see first."""
     tab = session.tab()
+    tab.student = tab.student or address.wanted(tab, "pupil", classroom.log.roster.index)
     if tab.student is None or tab.student not in names.index:
-        tab.student = str(classroom.assessed["concern"].idxmax())
+        flagged = (
+            one.student for one in classroom.findings if one.flag is not Flag.TOO_LITTLE_EVIDENCE
+        )
+        tab.student = next(flagged, str(classroom.assessed["concern"].idxmax()))
     choose("Pupil", names.to_dict(), tab.student, partial(setattr, tab, "student"), **style)
     return tab.student
 
@@ -85,16 +94,29 @@ def target_picker(classroom: Classroom, own_step: str, label: str = "Predict") -
     for question, skill in classroom.targets:
         new = f"A new question on {skill}" if skill else "A new question"
         options[question, skill] = new if question == NEW_QUESTION else question
+    tab.target = tab.target or address.wanted(tab, "question", options)
     if tab.target not in options:
         tab.target = None
     choose(label, options, tab.target, partial(setattr, tab, "target"))
     return tab.target
 
 
+def quiz_picker(classroom: Classroom, **style: Any) -> Quiz:
+    """It starts at the latest. A class with only one shows no control."""
+    tab, quizzes = session.tab(), {quiz.title: quiz for quiz in reversed(classroom.quizzes)}
+    tab.quiz = tab.quiz or address.wanted(tab, "quiz", quizzes)
+    quiz = quizzes.get(tab.quiz or "", classroom.latest_quiz)
+    if len(quizzes) > 1:
+        titles = {title: title for title in quizzes}
+        choose("Quiz", titles, quiz.title, partial(setattr, tab, "quiz"), **style)
+    return quiz
+
+
 def section_picker(classroom: Classroom, **style: Any) -> pd.Index:
     """The students of the chosen section. A class without sections shows no control."""
     tab, sections = session.tab(), classroom.log.roster["section"]
     known = sections.drop_duplicates().sort_values(key=alphabetical).tolist()
+    tab.section = tab.section or address.wanted(tab, "section", known)
     if tab.section not in known or len(known) < 2:
         tab.section = None
     if len(known) > 1:
@@ -131,10 +153,37 @@ def table_height(table: pd.DataFrame) -> int:
     return ROW_HEIGHT * (min(len(table), _ROWS_IN_VIEW) + 1) + 2
 
 
-def bar_column(hint: str | None = None) -> Any:
+def clickable_table(
+    table: pd.DataFrame,
+    on_click: Callable[[str, str], None],
+    key: str,
+    paint: Callable[[Any], str] | None = None,
+    **style: Any,
+) -> None:
+    """`on_click` gets a cell's row label and column. Labels are ids, so they stay on the server."""
+
+    def clicked() -> None:
+        for row, column in st.session_state[key].selection.cells[:1]:
+            on_click(table.index[row], column)
+
+    shown = table.reset_index(drop=True)
+    st.dataframe(
+        shown.style.map(paint) if paint and shown.size <= _MOST_PAINTED else shown,
+        key=key,
+        on_select=clicked,
+        selection_mode="single-cell",
+        hide_index=True,
+        height=table_height(table),
+        row_height=ROW_HEIGHT,
+        placeholder="",
+        **style,
+    )
+
+
+def bar_column(hint: str | None = None, form: str = "%.0f%%") -> Any:
     """A table column of bars, for numbers from 0 to 100."""
     return st.column_config.ProgressColumn(
-        format="%.0f%%", min_value=0, max_value=100, color=charts.BLUE, width=125, help=hint
+        format=form, min_value=0, max_value=100, color=charts.BLUE, width=170, help=hint
     )
 
 
@@ -143,9 +192,29 @@ def open_student(student: str) -> None:
     links.go("pupil")
 
 
-def student_button(student: str, name: str, width: int = 160) -> None:
-    if st.button(text.markdown(name), key=key_for("open", student), type="tertiary", width=width):
+def open_neighbours(classroom: Classroom, student: str, question: str) -> None:
+    tab = session.tab()
+    tab.student, tab.target = student, (question, dict(classroom.targets)[question])
+    links.go("neighbours")
+
+
+def student_button(
+    student: str, name: str, width: int | Literal["content"] = 150, place: str = ""
+) -> None:
+    """`place` tells apart several for one student."""
+    if st.button(
+        text.markdown(name), key=key_for("open", student, place), type="tertiary", width=width
+    ):
         open_student(student)
+
+
+def list_button(label: str, *identity: Hashable, **style: Any) -> bool:
+    """For a row that then leaves its list, so that a double click would land on the next row."""
+    if not st.button(label, key=key_for(label, *identity), size="small", **style):
+        return False
+    latest, now = st.session_state.get("list-clicked", -inf), time.monotonic()
+    st.session_state["list-clicked"] = now
+    return now - latest > DOUBLE_CLICK_SECONDS
 
 
 def csv_button(label: str, table: pd.DataFrame, file_name: str) -> None:

@@ -6,8 +6,10 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
+from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 from playwright.sync_api import expect
 
 PATIENCE_MS = 90_000  # a first page may wait for torch to load on a busy computer
@@ -136,16 +138,21 @@ class Dashboard:
         box.fill(option)
         self.do(self.page.get_by_role("option", name=option, exact=True).click)
 
-    def type_in_table(self, table, text, **position):
-        """A table is a canvas, which ignores clicks and keys until it has caught up."""
-        editor = self.page.locator("#portal textarea")
+    def click_in_table(self, table, outcome, **position):
+        """A table is a canvas, which ignores clicks until it has caught up."""
         expect(table.locator("canvas td").first).to_be_attached()
-        for _ in range(PATIENCE_MS // 1000):
-            table.hover(position=position)
-            table.click(position=position, delay=100)
-            self.page.wait_for_timeout(1000)
-            if editor.count():  # a click on the chosen cell opens it
-                break
+        for _ in range(PATIENCE_MS // 3000):
+            with suppress(PlaywrightTimeoutError):
+                table.hover(position=position, timeout=3000)
+                table.click(position=position, delay=100, timeout=3000)
+            with suppress(PlaywrightTimeoutError):
+                outcome.wait_for(timeout=2000)
+                return
+        outcome.wait_for(timeout=1)
+
+    def type_in_table(self, table, text, **position):
+        editor = self.page.locator("#portal textarea")
+        self.click_in_table(table, editor, **position)  # a click on the chosen cell opens it
         editor.fill(text)
         editor.press("Enter")
         expect(table.locator("canvas td", has_text=text)).to_be_attached()

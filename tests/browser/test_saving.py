@@ -28,7 +28,7 @@ def test_a_class_is_saved_edited_and_still_there_after_a_reload(serve, visit):
     tab.main.get_by_label("Name of the class").fill(CLASS)
     tab.main.get_by_role("button", name="Save and open the class").click()
     expect(tab.page.get_by_text("Saved 4 new answers")).to_be_visible()
-    expect(tab.main.get_by_role("heading", name=CLASS)).to_be_visible()
+    expect(tab.main.get_by_role("heading", name=FILE.removesuffix(".csv"))).to_be_visible()
 
     tab.open("Add results")
     shows_literally(tab, f"Recently added to {CLASS}", FILE)

@@ -22,12 +22,12 @@ def add(tab, name, table, button):
     file = {"name": name, "mimeType": "text/csv", "buffer": table.to_csv().encode()}
     tab.main.locator("input[type=file]").set_input_files(file)
     tab.main.get_by_role("button", name=button).click()
-    expect(tab.main.get_by_role("heading", name="See first")).to_be_visible()
+    expect(tab.main.get_by_role("heading", name=name.removesuffix(".csv"))).to_be_visible()
 
 
 def tag(tab, skills):
     tab.open("Manage class")
-    tab.main.get_by_role("tab", name="Skills").click()
+    tab.main.get_by_role("tab", name="Topics").click()
     sheet = skills.rename("Skill").rename_axis("Question").to_csv().encode()
     upload = tab.main.get_by_role("tabpanel").locator("input[type=file]")
     upload.set_input_files({"name": "skills.csv", "mimeType": "text/csv", "buffer": sheet})
@@ -47,12 +47,19 @@ def test_a_teachers_week(serve, visit):
         "Save and open the class",
     )
     add(tab, "Wednesday.csv", MARKS[[f"Q{number}" for number in range(9, 17)]], re.compile("^Save"))
-    expect(tab.main.get_by_text("26 pupils · 416 answers")).to_be_visible()
+    expect(tab.main.get_by_text("26 pupils · 8 questions")).to_be_visible()
+    grid = tab.main.get_by_test_id("stDataFrame")
+    tab.click_in_table(grid, tab.main.get_by_role("heading", name="Neighbours"), x=400, y=50)
+    expect(tab.main.get_by_role("combobox", name="Pupil")).to_have_value(MARKS.index[0])
+    expect(tab.main.get_by_role("combobox", name="Question")).to_have_value(
+        re.compile("^Wednesday")
+    )
+    tab.choose("Question", "Their latest miss")
     class_id = Store().classes()[0].id
     questions = Store().load(class_id).answers["question"].drop_duplicates()
     skills = QUIZ.groupby("question")["skill"].first()
     tag(tab, pd.Series(skills[questions.str.extract(r"(Q\d+)$")[0]].to_numpy(), questions))
-    tab.open("Skills and questions")
+    tab.open("Topics")
     expect(tab.main.get_by_text("Possible helper").first).to_be_visible()
 
     # The risk view gives the same chances as the API.
@@ -71,8 +78,7 @@ def test_a_teachers_week(serve, visit):
     grid.hover(position={"x": 50, "y": 17})
     grid.click(position={"x": 60, "y": 17}, delay=100)  # the heading, which sorts by name
     expect(grid.locator("canvas td").first).to_have_text(min(table))
-    grid.click(position={"x": 60, "y": 115}, delay=100)  # the third row
-    expect(tab.main.get_by_role("heading", name=sorted(table)[2])).to_be_visible()
+    tab.click_in_table(grid, tab.main.get_by_role("heading", name=sorted(table)[2]), x=60, y=115)
     tab.open("Class")
     first = tab.main.locator(".st-key-see-first button").first
     name = first.inner_text()
@@ -97,6 +103,8 @@ def test_a_teachers_week(serve, visit):
     tab.open("Pupil")
     expect(tab.main.get_by_role("heading", name=re.compile(r"Pupil \d{3}"))).to_be_visible()
     shared = tab.page.content() + tab.download("Report for parents") + tab.download("Their answers")
+    tab.open("This quiz")
+    shared += tab.download("Sheet")
     tab.open("Class")
     shared += tab.download("Download table")
     assert not [name for name in MARKS.index if name in shared]

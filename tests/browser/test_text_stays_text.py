@@ -35,7 +35,7 @@ MARKUP = "img, i, u, s, em, del, .katex, a[href*=example], a[href='/x'], svg a"
 
 def test_users_text_is_shown_literally_and_is_inert_in_downloads(serve, visit):
     rows = [
-        (name, question, SKILL, int((rank > number) != (number == 5)), SECTION)
+        (name, question, SKILL, int((2 * rank > number) != (number == 5)), SECTION)
         for number, question in enumerate(QUESTIONS)
         for rank, name in enumerate(NAMES)
     ]
@@ -49,8 +49,17 @@ def test_users_text_is_shown_literally_and_is_inert_in_downloads(serve, visit):
             expect(tab.main.get_by_text(text).filter(visible=True).first).to_be_visible()
         expect(tab.main.locator(MARKUP)).to_have_count(0)
 
-    shows(CLASS, *NAMES[:3], QUESTIONS[0])
+    shows(CLASS, *NAMES[:2], QUESTIONS[5])
     downloads = [tab.download("Download table")]
+    tab.open("This quiz")
+    shows(QUESTIONS[-1], RESPONSE, *NAMES[:3])
+    printed = [tab.download("Sheet")]
+    tab.open("Next lesson")
+    shows(QUESTIONS[-1])
+    tab.click("Feedback slips", role="tab")
+    printed.append(tab.download("Download 12 slips"))
+    tab.click("Forecast a quiz", role="tab")
+    shows(*NAMES[1:])
     tab.open("Pupil")
     tab.choose("Pupil", "=1+1")
     shows("=1+1", SECTION, SKILL)
@@ -62,10 +71,10 @@ def test_users_text_is_shown_literally_and_is_inert_in_downloads(serve, visit):
     shows("=1+1", f"chose “{RESPONSE}”", QUESTIONS[-1])
     tab.click("Whole class", role="tab")
     shows(*NAMES[1:])
-    tab.open("Skills and questions")
+    tab.open("Topics")
     shows(SKILL, SECTION, f"Check the answer key of {QUESTIONS[5]}")
     downloads.append(tab.download("Download all groups"))
-    tab.click("Pupil by skill", role="tab")
+    tab.click("Pupil by topic", role="tab")
     shows(SKILL, *NAMES[1:])
     tab.open("Live")
     shows(*NAMES)
@@ -76,6 +85,10 @@ def test_users_text_is_shown_literally_and_is_inert_in_downloads(serve, visit):
         cells = [cell for row in csv.reader(io.StringIO(download)) for cell in row]
         assert "'=1+1" in cells
         assert not [cell for cell in cells if cell.startswith(tuple("=+-@"))]
+    for page in printed:
+        tab.page.set_content(page)
+        expect(tab.page.get_by_text(QUESTIONS[-1]).first).to_be_visible()
+        expect(tab.page.locator(MARKUP)).to_have_count(0)
     tab.page.set_content(report)
     expect(tab.page.get_by_text(CLASS)).to_be_visible()
     expect(tab.page.get_by_role("rowheader", name=SKILL)).to_be_visible()

@@ -4,10 +4,10 @@ from hypothesis import example, given, settings
 
 from livekt_core import read_log
 from livekt_core.insights import skills
+from livekt_core.insights.class_table import class_table
 from livekt_core.insights.classroom import Classroom
+from livekt_core.insights.findings import Flag
 from livekt_core.insights.names import display_names
-from livekt_core.insights.risk import Flag, see_first
-from livekt_core.insights.risk_table import risk_table
 from livekt_core.models import load_model
 from livekt_core.paths import APP_ROOT
 from sample_data import simulate
@@ -17,7 +17,7 @@ SAMPLES = APP_ROOT / "sample_data"
 
 
 def test_the_samples_are_what_their_script_makes():
-    for make in (simulate.maths_class, simulate.quiz, simulate.contest):
+    for make in (simulate.weekly_quizzes, simulate.maths_class, simulate.quiz, simulate.contest):
         assert (SAMPLES / f"{make.__name__}.csv").read_text() == make().to_csv(
             index=False, lineterminator="\n"
         )
@@ -25,12 +25,14 @@ def test_the_samples_are_what_their_script_makes():
 
 def test_the_maths_sample_tells_the_story_that_its_readme_promises():
     classroom = Classroom(read_log(SAMPLES / "maths_class.csv"), load_model())
-    assessed = classroom.assessed
-    assert "Finn Gallagher" in see_first(assessed)["student"].tolist()
-    assert classroom.trends.at["Maya Haddad", "trend"] == "Slipping"
-    assert "Solving equations" in assessed.at["Jonas Weber", Flag.STUCK]
-    assert assessed.index[assessed[Flag.INACTIVE] != ""].tolist() == ["Rosa Mendes"]
-    assert assessed.index[assessed[Flag.TOO_LITTLE_EVIDENCE] != ""].tolist() == ["Arlo Nash"]
+    found = {(one.student, one.flag) for one in classroom.findings}
+    assert found >= {
+        ("Finn Gallagher", Flag.STRUGGLING),
+        ("Maya Haddad", Flag.FALLEN),
+        ("Jonas Weber", Flag.STUCK),
+        ("Rosa Mendes", Flag.AWAY),
+        ("Arlo Nash", Flag.TOO_LITTLE_EVIDENCE),
+    }
     assert classroom.suspect_questions == [simulate.MISKEYED]
 
 
@@ -50,7 +52,7 @@ def test_taking_over_an_earlier_reading_changes_no_chance(then, now):
 @example(log_of([("ann", "q1", "", 1)], {"absent": {"name": "Abe"}}))
 def test_any_class_gets_a_whole_table(log):
     classroom = Classroom(log, load_model())
-    table = risk_table(classroom, display_names(log), {}, classroom.forecast())
+    table = class_table(classroom, display_names(log), classroom.forecast())
     assert set(table.index) == set(log.roster.index)
     assert table.notna().all(axis=None)
     assert table["Chance on next"].between(0, 1).all()

@@ -1,9 +1,9 @@
-"""Does "see first" find the students whom we made weak, as the gradebook's bottom five would?"""
+"""Are the students whom we made weak flagged, as they would be in the gradebook's bottom five?"""
 
 import numpy as np
 
 from livekt_core.insights.classroom import Classroom
-from livekt_core.insights.risk import see_first
+from livekt_core.insights.findings import Flag
 from livekt_core.models import load_model
 from tests.insights.helpers import log_of
 
@@ -34,11 +34,13 @@ def planted_class(seed, different_questions):
 
 
 def shares_found(different_questions, classes=30):
-    """The share of planted strugglers on the "see first" list, and in the bottom five."""
+    """The share of planted strugglers among the first five flagged, and in the bottom five."""
     ours = gradebook = 0
     for seed in range(classes):
         log = planted_class(seed, different_questions)
-        ours += len(STRUGGLERS & set(see_first(Classroom(log, load_model()).assessed)["student"]))
+        findings = Classroom(log, load_model()).findings
+        flagged = [one.student for one in findings if one.flag is Flag.STRUGGLING]
+        ours += len(STRUGGLERS & set(flagged[:PLANTED]))
         percent = log.answers.groupby("student", sort=False)["correct"].mean()
         gradebook += len(STRUGGLERS & set(percent.nsmallest(PLANTED).index))
     return ours / (classes * PLANTED), gradebook / (classes * PLANTED)

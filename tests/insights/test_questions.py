@@ -1,30 +1,9 @@
 import numpy as np
 import pytest
 
-from livekt_core.insights.questions import CHECK_KEY, VERY_HARD, question_report
+from livekt_core.insights.questions import question_report, repeats, to_go_over
 from tests.insights.helpers import log_of, run_of
-
-
-def ladder(extra):
-    """Twelve students, each one question better than the last, who all try one `extra` question."""
-    rows = []
-    for rank in range(12):
-        rows += run_of(f"s{rank}", "1" * rank + "0" * (11 - rank))
-        rows.append((f"s{rank}", "extra", "", int(extra(rank))))
-    return log_of(rows)
-
-
-def test_a_question_that_strong_students_miss_comes_first_with_a_warning():
-    report = question_report(ladder(lambda rank: rank < 4))
-    assert report.index[0] == "extra"
-    assert report.loc["extra", ["strong", "weak", "warning"]].tolist() == [0, 1, CHECK_KEY]
-    assert report.loc["extra", "discrimination"] < -0.5
-    assert (report["warning"] == CHECK_KEY).sum() == 1
-
-
-def test_a_hard_question_is_not_blamed_on_its_key():
-    assert question_report(ladder(lambda rank: rank > 8)).loc["extra", "warning"] == ""
-    assert question_report(ladder(lambda rank: False)).loc["extra", "warning"] == VERY_HARD
+from tests.insights.weeks import sample, sample_table
 
 
 def test_difficulty_counts_first_tries_only():
@@ -32,11 +11,34 @@ def test_difficulty_counts_first_tries_only():
     assert question_report(log).loc["q", ["students", "right"]].tolist() == [2, pytest.approx(0.5)]
 
 
-def test_a_handful_of_students_gives_no_discrimination_and_no_warning():
-    report = question_report(log_of([*run_of("a", "1110"), *run_of("b", "0001")]))
-    assert np.isnan(report["discrimination"]).all()
-    assert not report["warning"].any()
+def test_a_handful_of_students_is_not_split_into_thirds():
+    assert np.isnan(
+        question_report(log_of([*run_of("a", "1110"), *run_of("b", "0001")]))["strong"]
+    ).all()
 
 
-def test_one_lucky_weak_student_raises_no_alarm():
-    assert question_report(ladder(lambda rank: rank == 3)).loc["extra", "warning"] == VERY_HARD
+def test_what_to_go_over_can_be_recounted():
+    classroom, table = sample(), sample_table()
+    quiz = classroom.quizzes[2]
+    found = to_go_over(classroom.log, quiz.tries)
+    assert len(found) == 3
+    for one in found:
+        rows = table[(table["quiz"] == quiz.title) & (table["wording"] == one.wording)]
+        wrong = rows[rows["correct"] == 0].groupby("response")["student"].agg(sorted)
+        assert (one.record, one.answer) == ((rows["correct"].sum(), len(rows)), rows["key"].iloc[0])
+        assert {it.response: sorted(it.students) for it in one.wrong} == wrong.to_dict()
+        assert len(one.wrong[0].students) == wrong.map(len).max()
+
+
+def test_before_and_after_counts_only_those_who_answered_both_times():
+    classroom, table = sample(), sample_table()
+    found = repeats(classroom.log, classroom.quizzes)
+    assert len(found) == 5
+    for one in found:
+        marks = (
+            table[table["wording"] == one.wording]
+            .pivot(index="student", columns="quiz", values="correct")
+            .dropna()
+        )
+        assert [one.before, one.after] == [(marks[quiz].sum(), len(marks)) for quiz in one.quizzes]
+        assert sorted(one.still_wrong) == list(marks.index[marks.sum(axis=1) == 0])

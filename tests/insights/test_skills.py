@@ -9,7 +9,7 @@ def test_groups_are_small_stay_in_their_section_and_share_no_helper():
     weak = {f"w{number}": 0.2 + number / 100 for number in range(6)}
     rows = [row for student in weak for row in run_of(student, "00", "Ratio")]
     rows += [
-        *run_of("ace", "11", "Ratio"),
+        *run_of("ace", "1" * 12, "Ratio"),
         *run_of("lucky", "00", "Ratio"),
         *run_of("once", "0", "Ratio"),
     ]
@@ -18,7 +18,7 @@ def test_groups_are_small_stay_in_their_section_and_share_no_helper():
 
     (lesson,) = skills.what_to_reteach(classroom.skill_chances, sections)
 
-    assert (lesson.skill, lesson.in_need, lesson.tried) == ("Ratio", 6, 8)
+    assert (lesson.skill, lesson.in_need, lesson.tried) == ("Ratio", 6, 9)
     assert lesson.groups == [
         skills.Group("A", ["w0", "w1"], "ace"),
         skills.Group("A", ["w2", "w3", "w4"], None),
@@ -54,3 +54,10 @@ def test_practice_is_nearest_the_target_and_skips_what_is_solved_suspect_or_off_
         ["q6", True]
     ]
     assert skills.nearest(candidates, 0.99, count=2)["question"].tolist() == ["q9", "q6"]
+
+
+def test_a_topic_of_one_question_that_all_missed_is_retaught_to_all_who_tried_it():
+    rows = [(f"s{n}", "q", "Surds", 0) for n in range(20)]
+    classroom = Classroom(log_of(rows), by_student())
+    (lesson,) = skills.what_to_reteach(classroom.skill_chances, classroom.log.roster["section"])
+    assert (lesson.in_need, lesson.tried) == (20, 20)

@@ -16,9 +16,16 @@ def saved_class(name, content):
     return saved.id
 
 
+def switch_names_off():
+    Store().path.parent.mkdir(exist_ok=True)
+    Store().path.with_name("hide-names").touch()
+
+
 def open_page(page, class_id=None, hide_names=False):
     app = AppTest.from_file(Path(__file__).with_name("entry.py"), default_timeout=60)
-    app.session_state["tab"] = Tab(str(class_id or ""), "percent-correct", hide_names)
+    app.session_state["tab"] = Tab(str(class_id or ""), "percent-correct")
+    if hide_names:
+        switch_names_off()
     app.run().switch_page(f"../../pages/{page}.py").run()
     assert not app.exception
     return app

@@ -39,7 +39,7 @@ def test_one_click_saves_a_file_and_opens_its_class():
 
     assert len(save(app).answers) == 9
     assert [saved.name for saved in Store().classes()] == ["My class"]
-    assert "See first" in shown(app)
+    assert list(app.dataframe[0].value["Score"]) == ["2 of 3"] * 3
 
 
 def test_the_preview_keeps_the_questions_in_order_despite_gaps_and_retakes():
@@ -99,11 +99,23 @@ def test_nicknames_are_matched_only_when_the_teacher_agrees():
     assert "3 pupils new" in shown(app)
     for nickname in ("ilsa_v", "Tob"):
         offer = labelled(app.radio, f"{nickname} is")
-        assert offer.value == "Someone new"
+        assert offer.value is None
+        assert app.button(key="save").disabled
         offer.set_value(offer.options[0]).run()
     app.segmented_control[0].set_value("students").run()
     labelled(app.selectbox, "x_dragon").select("Mirela Quast").run()
     assert save(app).answers["student"].value_counts().tolist() == [5, 5, 5]
+
+
+@pytest.mark.parametrize(
+    ("answer", "pupils"), [("Accept 2 similar names", 4), ("No, they are new", 6)]
+)
+def test_similar_names_take_one_click_either_way(answer, pupils):
+    app = page_with(
+        saved_class("8B", QUIZ), game="Pupil,Q1,Q2\nilsa_v,1,0\nTob,0,1\nx_dragon,1,1\n"
+    )
+    assert "ilsa_v → Ilsa Varnholt" in shown(app)
+    assert len(save(click(app, answer)).roster) == pupils
 
 
 def test_a_sibling_with_the_same_address_waits_for_the_teacher():

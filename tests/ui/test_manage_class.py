@@ -55,10 +55,10 @@ def test_the_roster_names_those_without_answers_and_can_be_edited(app, class_id)
 
 
 def test_a_typed_skill_is_kept_when_others_are_tagged_in_bulk(app, class_id):
-    edits = {"edited_rows": {0: {"Skill": "Halves"}}, "added_rows": [], "deleted_rows": []}
+    edits = {"edited_rows": {0: {"Topic": "Halves"}}, "added_rows": [], "deleted_rows": []}
     app.session_state[app.data_editor[1].key] = edits
     labelled(app.multiselect, "Tag several questions").set_value(["Q2", "Q3"])
-    labelled(app.text_input, "With the skill").input("Ratio")
+    labelled(app.text_input, "With the topic").input("Ratio")
     click(app, "Tag")
     assert skills(class_id) == {"Q1": "Halves", "Q2": "Ratio", "Q3": "Ratio"}
 
@@ -82,10 +82,10 @@ def test_a_nickname_is_merged_and_separated(app, class_id):
 
 
 def test_questions_are_tagged_by_hand_in_bulk_and_from_a_sheet(app, class_id):
-    type_into(app, 1, {0: {"Skill": "Halves"}})
+    type_into(app, 1, {0: {"Topic": "Halves"}})
     assert skills(class_id) == {"Q1": "Halves", "Q2": "", "Q3": ""}
     app.multiselect[0].select("Q2").select("Q3")
-    labelled(app.text_input, "With the skill").input("halves")
+    labelled(app.text_input, "With the topic").input("halves")
     assert "3 of 3 questions" in shown(click(app, "Tag"))
     app.file_uploader[0].upload("skills.csv", b"question;topic\nq3;Ratio\nQ9;Area\n").run()
     assert "this class's questions: Q9" in shown(app)
@@ -97,7 +97,7 @@ def test_a_skill_sheet_may_leave_out_the_quiz_where_that_is_clear():
     sheet = "Question,Skill\nQ1,Which?\nQ2,Area\nq2,Ratio\nb: q1,'=Sums\nA: Q1,\n"
     found = read_skill_sheet(io.StringIO(sheet), ["A: Q1", "A: Q2", "B: Q1"])
     assert found == ({"A: Q2": "Area~~Ratio", "B: Q1": "=Sums"}, ["Q1"])
-    with pytest.raises(LogError, match='headed "Question" and one headed "Skill"'):
+    with pytest.raises(LogError, match='headed "Question" and one headed "Topic"'):
         read_skill_sheet(io.StringIO("Q1,Area\nQ2,Ratio\n"), ["Q1"])
 
 

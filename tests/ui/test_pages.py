@@ -1,5 +1,7 @@
 """The teaching pages without a browser: thin data, marks, context and failing models."""
 
+import re
+from datetime import date
 from pathlib import Path
 
 import pandas as pd
@@ -9,20 +11,29 @@ from streamlit.testing.v1 import AppTest
 from livekt_core import expected, neighbours, read_log
 from livekt_core.errors import ModelError
 from livekt_core.importing import read_file
+from livekt_core.insights.findings import Flag
 from livekt_core.models import MODELS, load_model
 from livekt_core.models.weights import Weights
 from livekt_core.paths import APP_ROOT
 from livekt_core.store import Store
-from livekt_core.ui import links
+from livekt_core.ui import links, widgets
+from tests.gradebook.files import read
 from tests.insights.helpers import run_of
+from tests.insights.weeks import sample_table
 from tests.models.tiny_checkpoints import tiny_tabicl
+from tests.ui.housekeeping import labelled, switch_names_off
 
 QUIZ = pd.read_csv(APP_ROOT / "sample_data" / "quiz.csv")
+TABS = {
+    "quiz": ("quiz-tab", "Surprises", "How the forecast did", "Shared mistakes", "Correct a key"),
+    "class_view": ("class-tab", "Markbook"),
+    "neighbours": ("neighbours-tab", "Whole class"),
+    "topics": ("topics-tab", "Pupil by topic", "Questions"),
+    "lesson": ("lesson-tab", "Feedback slips", "Before and after", "Forecast a quiz"),
+}
 VIEWS = [
-    *((page, {}) for page in links.TEACHING),
-    ("neighbours", {"neighbours-tab": "Whole class"}),
-    ("skills", {"skills-tab": "Pupil by skill"}),
-    ("skills", {"skills-tab": "Questions"}),
+    *((page, {}) for page in (*links.TEACHING, "classes", "trust")),
+    *((page, {key: tab}) for page, (key, *tabs) in TABS.items() for tab in tabs),
 ]
 
 
@@ -115,19 +126,22 @@ def test_a_damaged_store_says_so_and_the_samples_still_open():
     assert len(app.dataframe[0].value) == 26
 
 
-def test_a_mark_is_remembered_until_it_is_undone_or_outdated():
+def test_done_is_remembered_until_it_is_undone_or_the_class_moves_on():
     class_id = save(QUIZ)
     app = start()
     first = listed_first(app)[0]
-    press(app, "Wrong")
+    press(app, "Done")
     app = start()
-    assert first not in listed_first(app)
+    assert listed_first(app)[0] != first
     press(app, "Undo")
-    press(app, "Seen")
-    assert first not in listed_first(app)
+    assert listed_first(app)[0] == first
+    press(app, "Done")
 
-    Store().add(class_id, [read_file(table_of(run_of(first, "0" * 10, first=100)))])
-    assert listed_first(app.run())[0] == first
+    others = QUIZ[QUIZ["student"] != first]
+    Store().add(
+        class_id, [read_file(others.assign(question=others["question"] + " again", time=None))]
+    )
+    assert "Undo" not in [button.label for button in app.run().button]
 
 
 def test_search_and_section_narrow_the_table_and_the_chosen_question_is_named():
@@ -142,7 +156,8 @@ def test_search_and_section_narrow_the_table_and_the_chosen_question_is_named():
 
 
 def test_hidden_names_reach_the_browser_on_no_page():
-    app = start(**{"class": "quiz", "names": "hidden"})
+    switch_names_off()
+    app = start(**{"class": "quiz"})
     for page, state in VIEWS:
         show(app, page, state)
         sent = words(app) + " ".join(str(getattr(element, "proto", "")) for element in app.main)
@@ -183,7 +198,8 @@ def test_the_neighbours_sentence_and_chances_can_be_recounted_from_the_file():
 def test_a_name_inside_a_response_is_hidden_with_the_rest():
     save(QUIZ.assign(response=QUIZ["response"].mask(QUIZ["correct"] == 0, "ask Samir")))
     assert "ask Samir" in words(show(start(), "neighbours"))
-    app = start(names="hidden")
+    switch_names_off()
+    app = start()
     for page, state in VIEWS:
         assert "Samir" not in words(show(app, page, state))
 
@@ -250,3 +266,133 @@ def test_a_pupil_with_no_answers_is_not_said_to_be_like_anyone():
     app.selectbox(key="choose Question").select("Q7").run()
     assert "whom the model heard most for Aaron New" in words(app)
     assert "too few questions in common" in words(app)
+
+
+def test_a_corrected_key_marks_the_question_again_and_can_be_undone():
+    class_id, table = save(sample_table()), sample_table()
+    app, marked = show(start(), "quiz"), Store().load(class_id).answers["correct"].sum()
+    assert "Check the answer key" in words(app)
+    [fix] = [button for button in app.button if button.label.startswith("Change it to")]
+    fix.click().run()
+    rows = table[(table["quiz"] == "Week 6 Review") & (table["question"] == "Q8")]
+    gained = rows["response"].value_counts().max() - rows["correct"].sum()
+    assert Store().load(class_id).answers["correct"].sum() == marked + gained
+    assert "Check the answer key" not in words(app)
+
+    press(show(app, "quiz", {"quiz-tab": "Correct a key"}), "Undo")
+    press(show(app, "quiz"), "Leave it out")
+    assert len(Store().load(class_id).answers) == len(table) - len(rows)
+
+
+def test_a_parents_report_recommends_nothing_for_a_doubted_key(monkeypatch):
+    rows = [(f"s{n}", f"q{q}", "Cells", int(q < n + 8)) for n in range(20) for q in range(19)]
+    rows += [(f"s{n}", f"k{q}", "Forces", int(n < 6 or q > 0)) for n in range(20) for q in range(3)]
+    save(table_of(rows))
+    reports = {}
+    monkeypatch.setattr(
+        widgets, "download_button", lambda label, make, *_, **__: reports.update({label: make})
+    )
+    show(start(), "pupil").selectbox(key="choose Pupil").select("s19").run()
+    assert b"Worth practising" not in reports["Report for parents"]()
+
+
+def test_suggested_topics_are_accepted_with_one_click():
+    class_id = save(sample_table())
+    press(show(start(), "topics"), "Accept")
+    answers = Store().load(class_id).answers
+    assert "Negative numbers" in set(answers.loc[answers["quiz"] == "Week 6 Review", "skill"])
+
+
+def test_a_class_that_is_ahead_is_offered_and_its_quiz_forecast():
+    table = sample_table()
+    save(table.assign(student="B " + table["student"].str[::-1]), "7B")
+    own = save(table[table["quiz"] != "Week 6 Review"], "7A")
+    app = show(start(**{"class": str(own)}), "lesson", {"lesson-tab": "Forecast a quiz"})
+    assert labelled(app.selectbox, "Forecast").value == "Week 6 Review, which 7B has sat"
+    assert "seen other pupils answer all" in words(app)
+    press(show(app, "class_view"), "Use 7B too")
+    assert len(Store().context_classes(own)) == 1
+
+
+def test_several_classes_open_on_a_card_for_each():
+    save(sample_table(), "7A"), save(QUIZ, "8B")
+    page = words(start())
+    assert all(text in page for text in ("7A", "8B", "Emeka Marsh", "Has fallen"))
+
+
+def test_flags_and_dates_narrow_the_class():
+    app = start(**{"class": "weekly_quizzes"})
+    app.pills[0].set_value([Flag.FALLEN]).run()
+    assert list(app.dataframe[0].value["Pupil"]) == ["Emeka Marsh"]
+    app.date_input[0].set_value((date(2026, 9, 8), date(2026, 9, 9))).run()
+    assert set(app.dataframe[0].value["Answers"]) == {9}
+
+
+def test_a_reload_comes_back_to_the_same_place_with_no_name_in_the_address():
+    app = show(start(**{"class": "quiz"}), "neighbours")
+    app.selectbox(key="choose Pupil").select(QUIZ["student"].iloc[7]).run()
+    app.selectbox(key="choose Question").select("Q7").run()
+    address = {name: app.session_state[name] for name in ("class", "pupil", "question")}
+    again = show(start(**address), "neighbours")
+    assert [box.value for box in again.main.selectbox] == [QUIZ["student"].iloc[7], "Q7"]
+    assert address["pupil"].isdecimal()
+
+
+def test_a_reload_keeps_the_section_and_the_dates():
+    table = sample_table()
+    save(table.assign(section=table["student"].str[0].lt("M").map({True: "A", False: "B"})))
+    app = start()
+    app.selectbox(key="choose Section").select("B").run()
+    app.date_input[0].set_value((date(2026, 9, 8), date(2026, 9, 16))).run().run()
+    again = show(
+        start(**{it: app.session_state[it] for it in ("class", "section", "dates")}), "quiz"
+    )
+    assert again.selectbox(key="choose Section").value == "B"
+    assert "only 8 Sep 2026 to 16 Sep 2026" in words(again)
+
+
+def test_a_slow_double_click_on_done_takes_one_pupil_off_the_list(monkeypatch):
+    monkeypatch.setattr(widgets, "DOUBLE_CLICK_SECONDS", 600)
+    class_id, app = save(sample_table()), start()
+    for _ in range(2):
+        next(button for button in app.button if button.label == "Done").click().run()
+    assert len(Store().flag_marks(class_id)) == 1
+
+
+def test_the_forecast_that_is_checked_is_the_one_that_was_shown():
+    table = sample_table()
+    table = table[table["quiz"] != "Week 6 Review"]
+    ahead = table.assign(student="B " + table["student"].str[::-1])
+    save(ahead.assign(time=pd.to_datetime(ahead["time"]) - pd.Timedelta(days=1)), "7B")
+    is_latest = table["quiz"] == table["quiz"].iloc[-1]
+    own = save(table[~is_latest], "7A")
+
+    def ranges(page, tab):
+        app = show(start(**{"class": str(own)}), page, {f"{page}-tab": tab})
+        [html] = [one.proto.body for one in app.get("html") if 'class="ranges"' in one.proto.body]
+        return set(re.findall(r"<bdi>(.+?)</bdi>.*?>(\d+ to \d+)", html, re.DOTALL))
+
+    shown = ranges("lesson", "Forecast a quiz")
+    Store().add(own, [read_file(table[is_latest])])
+    assert len(checked := ranges("quiz", "How the forecast did")) == 27
+    assert checked < shown
+
+
+def test_hiding_names_holds_after_a_restart_and_reaches_titles():
+    class_id = save(QUIZ)
+    Store().add(
+        class_id, [read("Pupil,Q1,Q2\nOsric Fenwhistle,0,1", "Osric Fenwhistle catch-up.csv")]
+    )
+    start().toggle(key="hide-names").set_value(True).run()
+    app = start()
+    for page, state in [*VIEWS, ("manage_class", {}), ("add_results", {})]:
+        assert "Fenwhistle" not in words(show(app, page, state))
+    assert "will have numbers" in words(show(app, "manage_class"))
+
+
+def test_a_weights_path_with_an_unknown_user_gets_a_message():
+    app = show(start(**{"class": "quiz"}), "model")
+    app.main.selectbox[0].select("TabICL").run()
+    app.main.text_input[0].input("~nobody9/x.ckpt")
+    press(app, "Use this file")
+    assert "has not been changed" in app.error[0].value

@@ -16,6 +16,7 @@ from livekt_core.importing.reading import Trial, load, try_sheets
 from livekt_core.importing.roles import Role, Row
 from livekt_core.importing.roster import find_roster, is_bare
 from livekt_core.importing.sources.sheet import Sheet
+from livekt_core.ui import session
 
 
 class Draft:
@@ -49,6 +50,11 @@ class Draft:
         """The one that was detected, where it might be wrong."""
         detected = self._loaded.get(None)
         return detected[0].encoding if detected and detected[0].is_encoding_unsure else ""
+
+    @property
+    def shown_name(self) -> str:
+        """A file may be named after a pupil."""
+        return "A file" if session.hiding_names() else self.upload.name
 
     def key(self, control: str) -> str:
         return f"{control}-{self._starts}-{self.upload.file_id}"

@@ -23,7 +23,7 @@ ROLE_TITLES = {
     Role.MAXIMUM: "Out of",
     Role.KEY: "Right answer",
     Role.WORDING: "Wording",
-    Role.SKILL: "Skill",
+    Role.SKILL: "Topic",
     Role.QUIZ: "Which quiz",
     Role.PART: "Which part",
     Role.EMAIL: "E-mail",

@@ -19,7 +19,7 @@ _PREVIEW_STUDENTS, _PREVIEW_QUESTIONS, _PREVIEW_ATTEMPTS = 50, 30, 4
 
 def refused(draft: Draft, refusal: LogError) -> None:
     with st.container(border=True):
-        st.markdown(f"**{text.markdown(draft.upload.name)}**")
+        st.markdown(f"**{text.markdown(draft.shown_name)}**")
         if session.hiding_names():
             st.warning("This file needs a look, which may show names. Switch off Hide names first.")
             return
@@ -70,7 +70,7 @@ def understood(
         del views["students"]
 
     with st.container(border=True, gap="xsmall"):
-        st.markdown(f"**{text.markdown(imported.file_name)}** · {text.markdown(' · '.join(facts))}")
+        st.markdown(f"**{text.markdown(draft.shown_name)}** · {text.markdown(' · '.join(facts))}")
         if not session.hiding_names():
             asking.show_recalled(draft)
         if any(notes) and not session.hiding_names():
@@ -117,7 +117,7 @@ def _effect(outcome: Outcome, newcomers: int) -> str:
     if change.updated:
         parts.append(f":orange[**changes {change.updated:,}** saved before]")
     if change.filled:
-        parts.append(f"fills in the responses or skills of {change.filled:,}")
+        parts.append(f"fills in the responses or topics of {change.filled:,}")
     if change.already_there:
         parts.append(f"{change.already_there:,} already there")
     if newcomers:

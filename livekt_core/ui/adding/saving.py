@@ -16,7 +16,7 @@ from livekt_core.store import ImportSummary, SavedClass
 from livekt_core.store.store import MAX_NAME_LENGTH
 from livekt_core.text import unused
 from livekt_core.ui import links, session, text, widgets
-from livekt_core.ui.adding import file_card
+from livekt_core.ui.adding import file_card, who_is_who
 from livekt_core.ui.adding.batch import FIRST_NEW, UNDECIDED, Batch, Files
 from livekt_core.ui.managing.settings import pass_mark_input
 
@@ -42,10 +42,10 @@ def show(batch: Batch) -> None:
         list(groups), has_spare=len(batch.readable) > len(groups) or UNDECIDED in groups
     )
     orders: list[_Order] = []
-    for file, draft in groups.pop(UNDECIDED, {}).items():
+    for draft in groups.pop(UNDECIDED, {}).values():
         with notices.container(border=True):
             st.warning(
-                f"Which class is **{text.markdown(file.file_name)}** from? Its pupils' names or "
+                f"Which class is **{text.markdown(draft.shown_name)}** from? Its pupils' names or "
                 "numbers do not make that certain.",
                 icon=":material/help:",
             )
@@ -64,7 +64,9 @@ def show(batch: Batch) -> None:
         orders.append(_order(batch, to, classes.get(to), names[to], options))
 
     is_open = UNDECIDED in batch.by_destination() or any(
-        outcome.is_open for order in orders for outcome in order.summary.files
+        outcome.is_open or who_is_who.unconfirmed(draft, outcome)
+        for order in orders
+        for draft, outcome in zip(order.files.values(), order.summary.files, strict=True)
     )
     clicked = top.button(_label(batch, len(groups)), key="save", type="primary", disabled=is_open)
     if has_moved:
@@ -162,4 +164,8 @@ def _save(orders: Sequence[_Order]) -> None:
     has_answers = any(len(file.answers) for order in orders for file in order.files)
     what_was = f"{counted(new, 'new answer')}{changed}" if has_answers else "the class list"
     st.session_state["announcement"] = f"Saved {what_was}{where}."
-    links.go(links.HOME)
+    outcome = done[0][1].files[-1]
+    titles = (outcome.titles.get(quiz) for quiz in outcome.file.quizzes)
+    session.tab().quiz = outcome.placed.placement.title or next(titles, None)
+    session.tab().period = None
+    links.go("classes" if len(done) > 1 else "quiz")

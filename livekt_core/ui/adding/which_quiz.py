@@ -73,7 +73,7 @@ def controls(draft: Draft, outcome: Outcome) -> None:
             help="A newer export replaces the marks that it repeats. Another attempt keeps both "
             "sets of marks. A new quiz has questions of its own, even if they too are called Q1.",
         )
-    if current.title and not placed.may_repeat:
+    if current.title and not (placed.may_repeat or session.hiding_names()):
         key = widgets.key_for(draft.key("title"), current.title)
 
         def rename() -> None:
@@ -93,7 +93,7 @@ def offer_twin(draft: Draft, twin: Twin | None) -> None:
             text.markdown(f"It is the quiz that {twin.class_name} sat ({title}, with {why})"),
             key=key,
             on_change=lambda: draft.correct(shared=st.session_state[key]),
-            help="The two classes then share its questions and their skills.",
+            help="The two classes then share its questions and their topics.",
         )
 
 
@@ -101,7 +101,7 @@ def _name(outcome: Outcome, earlier: Candidate) -> str:
     if earlier.quiz == ANY_QUIZ:
         return "the answers saved so far"
     if session.hiding_names():  # a file may be named after a pupil
-        return outcome.titles.get(earlier.quiz, "an earlier file")
+        return f"quiz {earlier.quiz}"
     return outcome.titles.get(earlier.quiz, earlier.file_name)
 
 

@@ -1,7 +1,6 @@
 """Which pupil each person in a file is: the doubts with their evidence, and then everyone."""
 
 from collections import Counter
-from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
@@ -19,23 +18,22 @@ _NEW = ""  # no student has this id
 
 def ask(draft: Draft, outcome: Outcome) -> None:
     """Some must be decided. A mere likeness of names is only offered."""
-    matches = outcome.matches
-    people = [one for one in outcome.file.people if matches[one.key].candidates]
-    if len(people) > _MOST_SHOWN:
-        people.sort(key=lambda one: not matches[one.key].is_open)
-    if waiting := len(outcome.open_matches):
+    matches, people, likely = outcome.matches, _doubtful(outcome), unconfirmed(draft, outcome)
+    if waiting := len(outcome.open_matches) + len(likely) * session.hiding_names():
         step = "Switch off Hide names to say who." if session.hiding_names() else "Say who."
         st.warning(
             f"{counted(waiting, 'person', 'people')} in this file may already be in the class. "
             f"{step} LiveKT will remember.",
             icon=":material/help:",
         )
-    elif people and not session.hiding_names():
-        st.caption("Check who these are. LiveKT will remember.")
     if session.hiding_names():
         return
+    _offer_shortcuts(draft, outcome)
+    if people and not waiting:
+        st.caption("Check who these are. LiveKT will remember.")
+    people.sort(key=lambda one: len(matches[one.key].candidates) == 1)  # the hard cases first
     classmates = _classmates(outcome)
-    for person in people[:_MOST_SHOWN]:
+    for person in people:
         match = matches[person.key]
         options = {
             it.student: f"{classmates[it.student]}: {in_words(it)}" for it in match.candidates
@@ -45,7 +43,7 @@ def ask(draft: Draft, outcome: Outcome) -> None:
         widgets.pick(
             f"**{text.markdown(_described(person))}** is",
             options | {_NEW: "Someone new"},
-            None if match.is_open else match.student or _NEW,
+            None if match.is_open or person.key in likely else match.student or _NEW,
             partial(_identify, draft, person),
             key=widgets.key_for(draft.key("is"), person.key),
         )
@@ -55,23 +53,48 @@ def ask(draft: Draft, outcome: Outcome) -> None:
                 widgets.key_for(draft.key("apart"), person.key),
                 on_click=partial(draft.choose, namesakes="pupils"),
             )
-    _offer_shortcuts(draft, outcome, people[:_MOST_SHOWN])
 
 
-def _offer_shortcuts(draft: Draft, outcome: Outcome, shown: Sequence[Person]) -> None:
-    """Only for those whose evidence is on the page, and who can be just one pupil."""
-    matches = {one.key: outcome.matches[one.key] for one in shown}
-    claims = Counter(it.student for match in matches.values() for it in match.candidates)
-    likely = {
+def unconfirmed(draft: Draft, outcome: Outcome) -> dict[str, str]:
+    """Newcomers who are like just one pupil. To save them as new would be a guess."""
+    shown = {one.key: outcome.matches[one.key] for one in _doubtful(outcome)}
+    claims = Counter(it.student for match in shown.values() for it in match.candidates)
+    return {
         key: match.candidates[0].student
-        for key, match in matches.items()
+        for key, match in shown.items()
         if len(match.candidates) == claims[match.candidates[0].student] == 1
         and not (match.is_open or match.candidates[0].differ or key in draft.corrections.students)
     }
-    if len(likely) > 1:
-        accept = partial(draft.correct, students={**draft.corrections.students, **likely})
-        st.button(f"Accept {len(likely)} similar names", draft.key("accept"), on_click=accept)
-    if links := dict(filter(None, (match.link for match in matches.values()))):
+
+
+def _doubtful(outcome: Outcome) -> list[Person]:
+    """Those whose evidence is on the page."""
+    people = [one for one in outcome.file.people if outcome.matches[one.key].candidates]
+    if len(people) > _MOST_SHOWN:
+        people.sort(key=lambda one: not outcome.matches[one.key].is_open)
+    return people[:_MOST_SHOWN]
+
+
+def _offer_shortcuts(draft: Draft, outcome: Outcome) -> None:
+    decided = draft.corrections.students
+    if likely := unconfirmed(draft, outcome):
+        people = {one.key: one for one in outcome.file.people}
+        names = _classmates(outcome)
+        pairs = (
+            f"{people[key].name or key} → {names[one].split(' (')[0]}"
+            for key, one in likely.items()
+        )
+        st.warning(
+            f"**Are these your pupils?** {text.markdown(' · '.join(pairs))}", icon=":material/help:"
+        )
+        with st.container(horizontal=True):
+            accept = partial(draft.correct, students={**decided, **likely})
+            label = f"Accept {counted(len(likely), 'similar name')}"
+            st.button(label, draft.key("accept"), on_click=accept, type="primary")
+            refuse = partial(draft.correct, students={**decided, **dict.fromkeys(likely)})
+            st.button("No, they are new", draft.key("refuse"), on_click=refuse)
+    matches = (outcome.matches[one.key] for one in _doubtful(outcome))
+    if links := dict(filter(None, (match.link for match in matches))):
         st.button(
             f"Both: join {counted(len(links), 'name and its e-mail', 'names and their e-mails')}",
             draft.key("link"),

@@ -38,7 +38,7 @@ def _files(past: PastImport) -> str:
 def _confirm_undo(class_id: int, past: PastImport) -> None:
     st.markdown(_files(past))
     st.markdown(
-        "The answers that it added will be taken out, with the skills of any question that goes. "
+        "The answers that it added will be taken out, with the topics of any question that goes. "
         "Marks or a pass mark that it changed go back to what they were. "
         "Your own files are not touched."
     )

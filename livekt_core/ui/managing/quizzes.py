@@ -13,7 +13,7 @@ from livekt_core.ui.managing.changes import change
 
 def naming_and_sharing(class_id: int) -> None:
     quizzes = session.store().quizzes(class_id)
-    if not quizzes or session.hiding_names():
+    if not quizzes:
         return
     key = widgets.key_for("quiz", class_id, *quizzes)
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -32,7 +32,7 @@ def _sharing(class_id: int, quiz: str) -> None:
     if sharers := session.store().sharers(class_id).get(quiz):
         with widgets.row("sharers"):
             others = text.markdown(wording.listed(sharers))
-            st.markdown(f"Its questions and skills are shared with {others}.", width="stretch")
+            st.markdown(f"Its questions and topics are shared with {others}.", width="stretch")
             if st.button("Stop sharing"):
                 with change("The quiz is no longer shared.") as store:
                     store.unshare_quiz(class_id, quiz)
@@ -45,7 +45,7 @@ def _sharing(class_id: int, quiz: str) -> None:
                 None,
                 key=widgets.key_for("twin", class_id, quiz, *twins),
                 width=420,
-                help="The two classes then share its questions and their skills.",
+                help="The two classes then share its questions and their topics.",
             )
             if st.button("Share", disabled=not chosen) and chosen:
                 with change("The quiz is now shared.") as store:

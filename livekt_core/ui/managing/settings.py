@@ -6,7 +6,7 @@ import streamlit as st
 
 from livekt_core.importing import export_csv
 from livekt_core.insights import wording
-from livekt_core.insights.names import without_names
+from livekt_core.insights.presenting import nameless
 from livekt_core.log import Log, has_part_marks
 from livekt_core.store import SavedClass
 from livekt_core.store.store import MAX_NAME_LENGTH
@@ -52,6 +52,8 @@ def name_and_pass_mark(saved: SavedClass, log: Log) -> None:
 def export(log: Log) -> None:
     exported = _under_aliases(log) if session.hiding_names() else log
     st.markdown("**Export.** Every answer in one CSV file, for a spreadsheet or another LiveKT.")
+    if session.hiding_names():
+        st.warning("Names are hidden, so the export will have numbers in their place.")
     widgets.download_button(
         "Export the class", lambda: export_csv(exported).encode("utf-8-sig"), "class-export.csv"
     )
@@ -60,8 +62,8 @@ def export(log: Log) -> None:
 
 def _under_aliases(log: Log) -> Log:
     aliases = session.names(log)
-    answers = without_names(log, [log]).answers
-    answers = answers.assign(student=answers["student"].map(aliases))
+    log = nameless(log, [log])
+    answers = log.answers.assign(student=log.answers["student"].map(aliases))
     enrolled = log.roster.loc[aliases.index, ["section"]].set_axis(aliases)
     return replace(log, answers=answers, enrolled=enrolled)
 

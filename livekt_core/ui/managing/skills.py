@@ -19,16 +19,16 @@ _MOST_LISTED = 5
 
 def tagging(class_id: int, log: Log) -> None:
     skills = question_skills(log).sort_index(key=lambda index: alphabetical(index.to_series()))
-    table = pd.DataFrame({"Question": skills.index, "Skill": skills})
+    table = pd.DataFrame({"Question": skills.index, "Topic": skills})
     by_hand, at_once = st.columns([3, 2], gap="large")
     with by_hand:
         st.markdown(
             f"**{(skills != '').sum():,} of {wording.counted(len(skills), 'question')}** have a "
-            "skill. Skills are optional, and show you what to reteach. Put "
-            f"`{SKILL_SEPARATOR}` between two skills of one question."
+            "topic of their own. The others go by their quiz's title. Put "
+            f"`{SKILL_SEPARATOR}` between two topics of one question."
         )
-        edits, is_saving = tables.edit(table, ["Skill"], "The questions and their skills")
-    typed = {question: cells["Skill"] for question, cells in edits.items()}
+        edits, is_saving = tables.edit(table, ["Topic"], "The questions and their topics")
+    typed = {question: cells["Topic"] for question, cells in edits.items()}
     with at_once:
         tagged = _in_bulk(class_id, skills) | _from_a_sheet(class_id, table)
     if tags := (typed | tagged if is_saving or tagged else {}):
@@ -47,21 +47,21 @@ def _in_bulk(class_id: int, skills: pd.Series) -> dict[str, str]:
             filter_mode="contains",
         )
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            skill = st.text_input("With the skill", key=f"{key}-skill").strip()
+            skill = st.text_input("With the topic", key=f"{key}-skill").strip()
             submitted = st.form_submit_button("Tag")
     if submitted and questions and skill:
         return dict.fromkeys(questions, skill)
     if submitted:
-        st.warning("Choose some questions and type a skill.")
+        st.warning("Choose some questions and type a topic.")
     return {}
 
 
 def _from_a_sheet(class_id: int, table: pd.DataFrame) -> dict[str, str]:
     upload = st.file_uploader(
-        "Or upload a sheet of questions and skills", key=f"skill-sheet-{class_id}"
+        "Or upload a sheet of questions and topics", key=f"skill-sheet-{class_id}"
     )
     if not upload:
-        widgets.csv_button("Download this table to fill in", table, "skills.csv")
+        widgets.csv_button("Download this table to fill in", table, "topics.csv")
         return {}
     try:
         found, unknown = read_skill_sheet(upload, list(table.index))
@@ -74,9 +74,9 @@ def _from_a_sheet(class_id: int, table: pd.DataFrame) -> dict[str, str]:
             f"Left out, as {wording.counted(len(unknown), 'row')} did not name exactly one of "
             f"this class's questions: {text.markdown(some)}"
         )
-    new = {one: tag for one, tag in found.items() if fold(tag) != fold(table["Skill"][one])}
+    new = {one: tag for one, tag in found.items() if fold(tag) != fold(table["Topic"][one])}
     if new and st.button(f"Tag {wording.counted(len(new), 'question')}", type="primary"):
         return new
     if found and not new:
-        st.success("The class has the skills in this sheet.")
+        st.success("The class has the topics in this sheet.")
     return {}

@@ -1,24 +1,25 @@
-"""What to reteach, who has which skill, and which questions need a second look."""
+"""What to reteach, who has which topic, and which questions need a second look."""
 
 import streamlit as st
 
-from livekt_core.ui import opening, session, skills_view, widgets
+from livekt_core.ui import keys_view, opening, session, topics_view, widgets
 
 with opening.class_page() as classroom:
     with st.container(horizontal=True, vertical_alignment="center"):
-        opening.heading("Skills and questions", classroom)
+        opening.heading("Topics", classroom)
         in_section = widgets.section_picker(classroom, width=170, label_visibility="collapsed")
     names = session.names(classroom.log)
     names = names[names.index.isin(in_section)]
-    skills_view.key_warnings(classroom)
+    keys_view.doubts(classroom.key_doubts)
+    topics_view.suggestions(classroom)
 
     views = {
-        "What to reteach": skills_view.reteach,
-        "Pupil by skill": skills_view.skill_map,
-        "Questions": skills_view.questions,
+        "What to reteach": topics_view.reteach,
+        "Pupil by topic": topics_view.skill_map,
+        "Questions": topics_view.questions,
     }
     start = None if classroom.skills else "Questions"
-    tabs = st.tabs(list(views), default=start, key="skills-tab", on_change="rerun")
+    tabs = st.tabs(list(views), default=start, key="topics-tab", on_change="rerun")
     for tab, view in zip(tabs, views.values(), strict=True):
         if tab.open:
             with tab:

@@ -1,0 +1,13 @@
+"""A card for each saved class, with its news."""
+
+import streamlit as st
+
+from livekt_core.ui import class_cards, links, session
+
+st.title("All classes")
+if not session.saved_classes():
+    st.info("You have no saved class yet.")
+    links.link("add_results")
+with st.grid(3):
+    for saved in session.saved_classes():
+        class_cards.card(saved)
