@@ -14,11 +14,13 @@ from pathlib import Path
 import pandas as pd
 from playwright.sync_api import Browser, sync_playwright
 
-from livekt_core.importing import read_file
+from livekt_core.importing import read_file, read_log
+from livekt_core.insights.live_lesson import Lesson
 from livekt_core.store import Store
 from livekt_core.ui.links import HOUSEKEEPING, PAGES, TEACHING
 from sample_data.simulate import maths_class
 from tests.browser.harness import Dashboard, Server, launch_chromium
+from tests.connections.stand_in import StandIn, sums
 
 TITLES = [title for title, _ in (*TEACHING.values(), PAGES["trust"], *HOUSEKEEPING.values())]
 ROUND = sorted(TITLES, key="Class".__eq__)  # the class is opened on that page, so it comes last
@@ -51,21 +53,42 @@ def one_round(tab: Dashboard) -> dict[str, float]:
 def live_delays(tab: Dashboard, file: Path, table: pd.DataFrame) -> list[float]:
     """From appending an answer to the watched file until the Live page shows it."""
     tab.goto("live?class=watched")
-    delays = []
+    delays, so_far = [], len(Lesson(read_log(file)).answers)
     for added in range(1, LIVE_UPDATES + 1):
         time.sleep(added / 7)  # so that the changes fall at different points between two polls
         table.tail(1).to_csv(file, mode="a", header=False, index=False)
-        shown = "text => document.body.innerText.includes(text)"
-        delays.append(
-            seconds(
-                partial(tab.page.wait_for_function, shown, arg=f"{len(table) + added:,} answers")
-            )
-        )
+        delays.append(until_shown(tab, so_far + added))
     return delays
+
+
+def moodle_delays(tab: Dashboard, size: int) -> list[float]:
+    """From an answer in the stand-in Moodle until the Live page shows it."""
+    with StandIn([f"Simulated Pupil{n}" for n in range(size)]) as moodle:
+        quiz = moodle.add_quiz("Today", sums(10))
+        for pupil in moodle.users:
+            moodle.answer(quiz, pupil, "10110", time.time() - 60)
+        tab.goto("moodle")
+        tab.page.get_by_label("Moodle's address").fill(moodle.url)
+        tab.page.get_by_role("textbox", name="Or a token").fill(moodle.token)
+        for label in ("Connect", "Import", "Follow a quiz", "Follow it"):
+            tab.click(label, exact=label == "Connect")
+        delays = []
+        for added, pupil in enumerate(list(moodle.users)[:LIVE_UPDATES], 1):
+            time.sleep(added / 3)
+            moodle.answer(quiz, pupil, "1")
+            delays.append(until_shown(tab, 5 * size + added))
+        return delays
+
+
+def until_shown(tab: Dashboard, answers: int) -> float:
+    is_shown = "text => document.body.innerText.includes(text)"
+    return seconds(partial(tab.page.wait_for_function, is_shown, arg=f"{answers:,} answers"))
 
 
 def measure(browser: Browser, folder: Path, size: int, rounds: int) -> pd.DataFrame:
     file, table = folder / "class.csv", maths_class(size)
+    table["time"] = pd.to_datetime(table["time"])
+    table["time"] += pd.Timestamp.now().floor("s") - table["time"].max()
     table.to_csv(file, index=False)
     store = Store(folder / "home")
     times = {"Import and save": [seconds(lambda: store.add_as_class("Timed", [read_file(file)]))]}
@@ -73,14 +96,15 @@ def measure(browser: Browser, folder: Path, size: int, rounds: int) -> pd.DataFr
     try:
         tab = Dashboard(browser, server.url)
         # Starting up is no page change: the model and the browser's scripts load on another class.
-        tab.goto("?class=quiz")
+        tab.goto("?class=weekly_quizzes")
         one_round(tab)
         tab.choose("Open class", "Timed")
         times["Open the class"] = [tab.seconds_since_click()]
         for _ in range(1 + rounds):
             for step, took in one_round(tab).items():
                 times.setdefault(step, []).append(took)
-        times["Live update"] = live_delays(tab, file, table)
+        times["Live update, from a file"] = live_delays(tab, file, table)
+        times["Live update, from Moodle"] = moodle_delays(tab, size)
         tab.page.context.close()
     finally:
         server.stop()

@@ -55,5 +55,13 @@ class ChoiceNeededError(LogError):
         self.options = tuple(options)
 
 
+class MoodleError(LiveKTError):
+    """Moodle cannot be reached, or has refused. `code` is its own, where it gave one."""
+
+    def __init__(self, message: str, code: str = "") -> None:
+        super().__init__(message)
+        self.code = code
+
+
 class ModelError(LiveKTError):
     """A model is unknown, has no weights, or failed to run."""

@@ -15,6 +15,7 @@ from livekt_core.text import one_spelling
 SKILL_SEPARATOR = "~~"
 MAX_ANSWERS = 2_000_000
 DEFAULT_PASS_MARK = 0.7
+BREAK_BETWEEN_LESSONS = pd.Timedelta(hours=1)
 ANSWER_COLUMNS = ["student", "question", "skill", "correct", "time", "score", "response", "quiz"]
 ROSTER_COLUMNS = ["name", "email", "section", "group"]
 

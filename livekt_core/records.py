@@ -14,12 +14,29 @@ class Remembered(NamedTuple):
     choices: str = ""  # JSON
 
 
+class Origin(NamedTuple):
+    """For records fetched from a site: its `id` for the quiz, and the `versions` that were read."""
+
+    id: str = ""
+    versions: Mapping[str, str] = {}
+
+
+class Link(NamedTuple):
+    """The Moodle course that a class is kept in step with. A `group` of 0 is all of it."""
+
+    site: str
+    course: int
+    group: int = 0
+
+
 @dataclass(frozen=True, eq=False)
 class Imported:
     """One file's answers and students.
 
     - `answers`, oldest first: the columns of a `Log`'s, but for `correct`. It may also have
       `utc`, for the times that came with a zone, and the tool's own number for each `attempt`.
+      Where questions are drawn at random, `slot` is the label of their place in the paper. Where
+      `utc` is of the answer itself, `began` is that of its attempt.
     - `students`, indexed by the `student` of `answers`, and including those with no answer:
       `name`, `email`, `id`, `section`, `group`, all text, empty where unknown
     - `left_out`: the `row`, `column` and `reason` of all that was not read. 0 is a whole one.
@@ -51,5 +68,6 @@ class Imported:
     remembered: Remembered = field(default_factory=Remembered)
     pass_mark: float | None = None
     day_first: bool | None = None
+    origin: Origin = field(default_factory=Origin)
     unclear_dates: tuple[str, ...] = ()
     other_reading: "Imported | None" = None

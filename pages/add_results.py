@@ -8,8 +8,11 @@ from livekt_core.ui import session, text, widgets
 from livekt_core.ui.adding import file_card, saving
 from livekt_core.ui.adding.batch import batch_of
 from livekt_core.ui.managing import history
+from livekt_core.ui.moodle import syncing
 
-st.title("Add results")
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.title("Add results")
+    syncing.sync_button()
 uploads = st.file_uploader(
     "Drop in one file or several, just as they were exported", accept_multiple_files=True
 )
@@ -32,9 +35,9 @@ if not readable:
     widgets.download_button("Template to type marks into", lambda: template, "livekt-template.csv")
 if session.hiding_names():
     st.html('<style>[data-testid="stFileChipName"] { visibility: hidden }</style>')
-if not uploads:
+if not batch.drafts:
     st.html('<style>[data-testid="stFileUploaderDropzone"] { padding: 3.5rem 2rem }</style>')
 class_id = session.saved_class_id()
-if not uploads and class_id and (latest := session.store().imports(class_id)[:3]):
+if not batch.drafts and class_id and (latest := session.store().imports(class_id)[:3]):
     st.subheader(f"Recently added to {text.markdown(session.title())}")
     history.show(class_id, latest)

@@ -3,8 +3,11 @@
 import streamlit as st
 
 from livekt_core.ui import class_cards, links, session
+from livekt_core.ui.moodle import syncing
 
-st.title("All classes")
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.title("All classes")
+    syncing.sync_button()
 if not session.saved_classes():
     st.info("You have no saved class yet.")
     links.link("add_results")

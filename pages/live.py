@@ -1,19 +1,52 @@
-"""The lesson as it happens, from a watched file, or as it happened, from any other class."""
+"""The lesson as it happens, from Moodle or a watched file, or a replay of one that is over."""
 
+import pandas as pd
 import streamlit as st
 
-from livekt_core.ui import live_view, opening, player, session, sources
+from livekt_core.insights.live_lesson import Lesson, can_be_replayed
+from livekt_core.live.following import Follower
+from livekt_core.live.watching import Watcher
+from livekt_core.ui import freshness, links, live_view, markup, opening, player, session, watch_view
+from livekt_core.ui.moodle import following
 
-with opening.class_page() as classroom:
-    if session.tab().class_key == sources.WATCHED:
-        opening.heading("Live", classroom)
-        live_view.lesson(classroom, is_live=True)
-    else:
-        opening.heading(
-            "Live", classroom, "A replay: at each moment the model knows only the answers so far."
-        )
-        player.replay(classroom)
-        st.caption(
-            "To follow a real lesson, start LiveKT with `livekt --watch PATH`, naming the file or"
-            " folder that results are written to."
-        )
+source, classroom = session.source(), session.classroom()
+if not source:
+    opening.welcome()
+    st.stop()
+if source.snapshot:
+    feed, now = source.feed, pd.Timestamp.now()
+    lesson = classroom and Lesson(classroom.log, source.snapshot.heard, now)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        about = live_view.facts(lesson) if lesson else "Waiting for answers"
+        markup.show("common.heading", source.title, about, False)
+        if isinstance(feed, Follower):
+            following.buttons(feed)
+        elif isinstance(feed, Watcher):
+            watch_view.save_button(feed)
+    with st.container():
+        freshness.problems(source, source.snapshot)
+        if isinstance(feed, Follower):
+            following.notices(feed)
+        elif isinstance(feed, Watcher):
+            watch_view.questions(feed)
+    if classroom and lesson:
+        live_view.show(classroom, lesson)
+        opening.footer(classroom)
+        if isinstance(feed, Watcher):
+            watch_view.settings(feed, classroom.log)
+    st.stop()
+
+markup.show("common.heading", "Live", session.title(), session.is_simulated())
+class_id = session.saved_class_id()
+if class_id and (link := session.store().links().get(class_id)):
+    following.picker(class_id, link)
+else:
+    links.link("moodle", "Connect Moodle to follow a quiz as the class answers it")
+    st.caption(
+        "Or start LiveKT with `livekt --watch PATH`, to follow a file that is being written."
+    )
+if classroom and can_be_replayed(classroom.log):
+    st.subheader("Replay", help="At each moment the model knows only the answers so far.")
+    player.replay(classroom)
+if classroom:
+    opening.footer(classroom)

@@ -4,12 +4,23 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from livekt_core.cli import backup, benchmark, dashboard, models, predict, pretrain, report, restore
+from livekt_core.cli import (
+    backup,
+    benchmark,
+    dashboard,
+    models,
+    predict,
+    pretrain,
+    report,
+    restore,
+    sync,
+)
 from livekt_core.errors import LiveKTError
 
 COMMANDS = {
     "predict": predict,
     "report": report,
+    "sync": sync,
     "models": models,
     "benchmark": benchmark,
     "pretrain": pretrain,

@@ -4,9 +4,12 @@ import argparse
 import os
 from pathlib import Path
 
+from livekt_core.cli import import_options
 from livekt_core.errors import LiveKTError
+from livekt_core.gradebook.as_log import check_pass_mark
+from livekt_core.live.watching import Watcher
 from livekt_core.paths import APP_ROOT
-from livekt_core.watching import WATCH_VARIABLE
+from livekt_core.store import Store
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,6 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--watch", type=Path, metavar="PATH", help="follow a growing file or folder of results"
     )
+    import_options.add_choices(parser, "reading what is watched")
 
 
 def port(text: str) -> int:
@@ -28,12 +32,16 @@ def port(text: str) -> int:
 def run(arguments: argparse.Namespace) -> None:
     from streamlit.web import cli
 
+    from livekt_core.ui import sources
     from livekt_core.ui.server import OPEN_BROWSER_VARIABLE
 
     if arguments.watch:
         if not arguments.watch.exists():
             raise LiveKTError(f"There is no file or folder at {arguments.watch}. Check the path.")
-        os.environ[WATCH_VARIABLE] = str(arguments.watch.resolve())
+        decisions = import_options.decisions(arguments)
+        if decisions.pass_mark is not None:
+            check_pass_mark(decisions.pass_mark)
+        sources.watch(Watcher(arguments.watch.resolve(), decisions, Store().remembered))
     os.environ[OPEN_BROWSER_VARIABLE] = "" if arguments.no_browser else "1"
 
     # Flags outrank any Streamlit settings that the user has for other apps.

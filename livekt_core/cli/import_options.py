@@ -10,7 +10,7 @@ from pathlib import Path
 from livekt_core.errors import LogError
 from livekt_core.importing import ChoiceNeededError, Choices, Imported, read_files
 from livekt_core.importing.choices import BLANKS, NAMESAKES, ROLES
-from livekt_core.importing.combining import merge
+from livekt_core.importing.combining import Decisions
 from livekt_core.importing.roles import Row
 from livekt_core.insights import wording
 from livekt_core.log import Log
@@ -34,7 +34,11 @@ _FLAGS = {
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", type=Path, nargs="+", metavar="FILE", help="results to read")
-    add = parser.add_argument_group("reading the files").add_argument
+    add_choices(parser, "reading the files")
+
+
+def add_choices(parser: argparse.ArgumentParser, title: str) -> None:
+    add = parser.add_argument_group(title).add_argument
     add(
         "--pass-mark",
         type=float,
@@ -118,21 +122,22 @@ def check_is_no_input(output: Path, arguments: argparse.Namespace) -> None:
         raise LogError(f"{output} is one of the files being read. Write to another.")
 
 
-def read(arguments: argparse.Namespace) -> Log:
-    """The log that the parsed arguments name. A refusal says which flag resolves it."""
+def decisions(arguments: argparse.Namespace) -> Decisions:
     choices = {choice.name: getattr(arguments, choice.name) for choice in fields(Choices)}
-    choices["roles"], choices["rows"], choices["columns"] = (
-        dict(arguments.roles),
-        dict(arguments.rows),
-        {},
-    )
+    choices |= {"roles": dict(arguments.roles), "rows": dict(arguments.rows), "columns": {}}
     for role, header in arguments.columns:
         choices["columns"].setdefault(role, []).extend(filter(None, [header]))
+    newer = [Path(one).name for one in arguments.newer or ()]
+    pupils = {key: student or None for key, student in arguments.pupil}
+    return Decisions(Choices(**choices), arguments.pass_mark, newer or arguments.regraded, pupils)
+
+
+def read(arguments: argparse.Namespace) -> Log:
+    """The log that the parsed arguments name. A refusal says which flag resolves it."""
     try:
-        files = read_files(arguments.files, Choices(**choices))
-        newer = [Path(one).name for one in arguments.newer or ()]
-        pupils = {key: student or None for key, student in arguments.pupil}
-        log = merge(files, arguments.pass_mark, newer or arguments.regraded, pupils)
+        decided = decisions(arguments)
+        files = read_files(arguments.files, decided.choices)
+        log = decided.merged(files)
     except ChoiceNeededError as refusal:
         flags = _FLAGS[refusal.choice]
         if refusal.choice == "pupils":

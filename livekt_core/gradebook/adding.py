@@ -46,6 +46,25 @@ class Outcome:
     def is_open(self) -> bool:
         return bool(self.open_matches or self.placed.may_repeat or self.placed.open_rewordings)
 
+    @property
+    def likely_matches(self) -> dict[str, str]:
+        """Newcomers who are like just one student. To save them as new would be a guess."""
+        claims = Counter(it.student for match in self.matches.values() for it in match.candidates)
+        return {
+            key: match.candidates[0].student
+            for key, match in self.matches.items()
+            if len(match.candidates) == 1 == claims[match.candidates[0].student]
+            and not (match.is_open or match.student or match.candidates[0].differ)
+        }
+
+    def check_nothing_is_offered(self) -> None:
+        """For records that no teacher is looking over."""
+        self.check_decided()
+        for key, student in self.likely_matches.items():
+            raise ChoiceNeededError(
+                "A name is like a pupil's. Say who it is.", "pupils", [key, student]
+            )
+
     def check_decided(self) -> None:
         name, names = self.file.name, names_of(self.classmates)
 
@@ -146,6 +165,8 @@ class Adder:
     def _has_news(self, file: PlacedFile, is_export: bool) -> bool:
         """Whether it says anything of pupils or tools' ids that would help with later files."""
         tool_ids = {"", *(one.tool_id for earlier in self.book.files for one in earlier.asked)}
+        if not file.origin.versions.items() <= self.book.versions().items():
+            return True
         return any(one.tool_id not in tool_ids for one in file.asked) or any(
             student not in self.book.students
             or not (is_export or self.register.has_seen(student, person, file))

@@ -1,6 +1,7 @@
 """From the records of a file to the form in which a class keeps them."""
 
 from dataclasses import replace
+from itertools import starmap
 
 import numpy as np
 import pandas as pd
@@ -17,7 +18,8 @@ def unplaced(imported: Imported, import_id: int = 0) -> PlacedFile:
     table = imported.answers
     details = imported.students.reindex(columns=Person._fields[1:], fill_value="")
     people = [Person(*row) for row in details.itertuples(name=None)]
-    entries = table.groupby(["question", "skill", "quiz"], sort=False)
+    kinds = ["question", "skill", "quiz", *["slot"] * ("slot" in table)]
+    entries = table.groupby(kinds, sort=False)
     answers = np.zeros(len(table), FILE_ANSWER)
     answers["person"] = imported.students.index.get_indexer(pd.Index(table["student"]))
     answers["asked"], answers["score"] = entries.ngroup(), table["score"]
@@ -27,13 +29,18 @@ def unplaced(imported: Imported, import_id: int = 0) -> PlacedFile:
         answers["is_utc"] = is_utc = table["utc"].notna().to_numpy()
         times = np.where(is_utc, table["utc"].to_numpy(TIME), times)
     answers["time"], answers["source_id"] = times.view("i8"), table.get("attempt", 0)
+    if "began" in table:
+        began = table["began"].to_numpy(TIME).view("i8")
+        answers["time"], answers["offset"] = began, answers["time"] - began
     title = imported.quiz or ""
-    asked = [
-        Asked(label, skill, "" if title else heading, *imported.questions.get(label, ()))._replace(
-            tool_id=imported.tool_ids.get(label, "")
-        )
-        for label, skill, heading in entries.size().index
-    ]
+
+    def as_asked(question: str, skill: str, heading: str, slot: str = "") -> Asked:
+        label = slot or question
+        asked = Asked(label, skill, "" if title else heading, *imported.questions.get(question, ()))
+        drawn_as = max(question, asked.wording, key=len) if slot else ""
+        return asked._replace(tool_id=imported.tool_ids.get(label, ""), drawn_as=drawn_as)
+
+    asked = list(starmap(as_asked, entries.size().index))
     return PlacedFile(
         name=imported.file_name,
         layout=imported.layout,
@@ -46,6 +53,7 @@ def unplaced(imported: Imported, import_id: int = 0) -> PlacedFile:
         responses=list(map(str, responses)),
         remembered=imported.remembered,
         import_id=import_id,
+        origin=imported.origin,
     )
 
 

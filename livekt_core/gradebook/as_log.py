@@ -7,7 +7,7 @@ import pandas as pd
 
 from livekt_core.clock import TIME
 from livekt_core.errors import LogError
-from livekt_core.gradebook.attempts import local_times
+from livekt_core.gradebook.attempts import as_shown, local_times
 from livekt_core.gradebook.book import Gradebook
 from livekt_core.gradebook.catalogue import LEFT_OUT
 from livekt_core.gradebook.entries import NO_TIME
@@ -57,7 +57,7 @@ def check_pass_mark(pass_mark: float) -> None:
 
 def _as_corrected(book: Gradebook) -> np.ndarray:
     """Without the questions that are left out, and marked by the keys that were put right."""
-    attempts, texts = book.results.attempts, book.results.texts
+    attempts, texts = as_shown(book.results.attempts), book.results.texts
     for identity, question in book.catalogue.questions.items():
         if identity in texts and question.verdict == LEFT_OUT:
             attempts = attempts[attempts["question"] != texts[identity]]

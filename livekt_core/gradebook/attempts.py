@@ -31,14 +31,14 @@ def pair_up(old: np.ndarray, new: np.ndarray) -> Pairs:
     real repeats stay.
     """
     if not (old["source_id"].any() and new["source_id"].any()):
-        return _pair_by(old, new, _comparable_times(old["time"], new["time"]))
+        return _pair_by(old, new, _comparable_times(old, new))
     in_old, in_new = _pair_by_id(old, new)
     # Two ids that differ are two attempts, whatever their times.
     old_left = np.setdiff1d(np.arange(len(old)), in_old)
     new_left = np.setdiff1d(np.arange(len(new)), in_new)
     if new["source_id"][new_left].all():
         old_left = old_left[old["source_id"][old_left] == 0]
-    times = _comparable_times(old["time"][old_left], new["time"][new_left])
+    times = _comparable_times(old[old_left], new[new_left])
     more_old, more_new = _pair_by(old[old_left], new[new_left], times)
     return np.append(in_old, old_left[more_old]), np.append(in_new, new_left[more_new])
 
@@ -53,6 +53,15 @@ def _pair_by_id(old: np.ndarray, new: np.ndarray) -> Pairs:
     return with_id[0][in_old[is_one]], with_id[1][in_new[is_one]]
 
 
+def as_shown(attempts: np.ndarray) -> np.ndarray:
+    """With the question that was drawn, and the time of the answer itself."""
+    if attempts["drawn"].any() or attempts["offset"].any():
+        attempts = attempts.copy()
+        attempts["question"] = np.where(attempts["drawn"], attempts["drawn"], attempts["question"])
+        attempts["time"] += attempts["offset"]
+    return attempts
+
+
 def pair_in_order(old: np.ndarray, new: np.ndarray) -> Pairs:
     """As `pair_up` would if neither side had times or ids."""
     return _pair_by(old, new, np.zeros(len(old) + len(new), "i8"))
@@ -64,7 +73,10 @@ def zone_shift(old: np.ndarray, new: np.ndarray) -> int:
     in_old, in_new = pair_in_order(old, new)
     if not len(in_old) or len(pair_up(old, new)[0]):
         return 0
-    shifts, counts = np.unique(old["time"][in_old] - new["time"][in_new], return_counts=True)
+    before, after = old["time"][in_old], new["time"][in_new]
+    if not ((before % MINUTE).any() and (after % MINUTE).any()):
+        before, after = before - before % MINUTE, after - after % MINUTE
+    shifts, counts = np.unique(before - after, return_counts=True)
     shift = int(shifts[counts.argmax()])
     is_zone = abs(shift) <= _WIDEST_ZONE_GAP and shift % (15 * MINUTE) == 0
     return shift if is_zone and 2 * counts.max() > len(in_old) else 0
@@ -99,10 +111,12 @@ def _pair_by(old: np.ndarray, new: np.ndarray, occasions: np.ndarray) -> Pairs:
 
 def _comparable_times(old: np.ndarray, new: np.ndarray) -> np.ndarray:
     """Both sides' times, as exact as the vaguer side's: resaving in Excel drops the seconds."""
-    times = np.concatenate([old, new])
-    known = [side[side != NO_TIME] for side in (old, new)]
+    times = np.concatenate([old["time"], new["time"]])
+    known = [side["time"][side["time"] != NO_TIME] for side in (old, new)]
     if not all(map(len, known)):
         return np.zeros_like(times)
-    if any(not (side % MINUTE).any() and len(np.unique(side)) > 2 for side in known):
+    # A time or two can fall on the minute by chance, though hardly beside a tool's own records.
+    fewest = 1 if old["source_id"].any() != new["source_id"].any() else 3
+    if any(not (side % MINUTE).any() and len(np.unique(side)) >= fewest for side in known):
         return times // MINUTE
     return times

@@ -64,6 +64,10 @@ class Gradebook:
     def numbered(self, file: PlacedFile) -> np.ndarray:
         return self.results.numbered(file, self.merged(), self.catalogue.leaders())
 
+    def versions(self) -> dict[str, str]:
+        """Of all that has been fetched from a site, so that an undo has it fetched again."""
+        return {one: its for file in self.files for one, its in file.origin.versions.items()}
+
     def next_quiz(self) -> int:
         used = [*self.catalogue.titles, *(quiz for file in self.files for quiz in file.quizzes)]
         return 1 + max(used, default=ANY_QUIZ)
@@ -147,7 +151,7 @@ class Gradebook:
             for student, person in zip(file.students, file.people, strict=True):
                 self.students[student] = _updated(self.students.get(student, Details()), person)
             for asked in file.asked:
-                catalogue.describe(leaders[asked.question], asked)
+                catalogue.describe(leaders[asked.drawn or asked.question], asked)
         return changes
 
 

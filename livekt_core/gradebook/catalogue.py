@@ -115,8 +115,9 @@ class Catalogue:
     def keep_only(self, asked: Sequence[Asked]) -> None:
         """A question whose first quiz has gone moves to the next that asked it."""
         quizzes = {one.quiz for one in asked}
-        homes = {one.question: one.quiz for one in reversed(asked) if one.quiz in self.titles}
-        questions = {one.question for one in asked}
+        places = [(it, one.quiz) for one in asked for it in (one.question, one.drawn)]
+        homes = {question: quiz for question, quiz in reversed(places) if quiz in self.titles}
+        questions = {question for question, _ in places}
         kept = {
             one: its._replace(home=homes.get(one, its.home))
             if its.home and its.home not in quizzes

@@ -1,32 +1,32 @@
 """What a gradebook is made of. Saved classes keep exactly this."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import NamedTuple
 
 import numpy as np
 
-from livekt_core.records import Remembered
+from livekt_core.records import Origin, Remembered
 
 ANY_QUIZ = 0  # for answers that may repeat those of any
 NO_TIME = np.iinfo(np.int64).min  # how NumPy spells NaT
 
-# `time` is in microseconds: UTC if `is_utc`, and otherwise as the file wrote it.
+# `time` is in microseconds: UTC if `is_utc`, and otherwise as the file wrote it. Exports say when
+# a whole attempt began, so that is what is compared. The answer's own is `offset` later.
 # `source_id` is the tool's own number for the attempt, or 0.
-_OUTCOME = [("score", "<f8"), ("time", "<i8"), ("is_utc", "i1"), ("source_id", "<i8")]
+_OUTCOME = [
+    ("score", "<f8"),
+    ("time", "<i8"),
+    ("offset", "<i8"),
+    ("is_utc", "i1"),
+    ("source_id", "<i8"),
+]
 # The first three number the entries of a PlacedFile's `people`, `asked` and `responses`.
 FILE_ANSWER = np.dtype([("person", "<i4"), ("asked", "<i4"), ("response", "<i4"), *_OUTCOME])
-# The first five number a class's texts, and the last two its imports.
+_TEXTS = ("student", "question", "drawn", "skill", "response", "heading")
+_IMPORTS = ("added_by", "changed_by")
 ATTEMPT = np.dtype(
-    [
-        *(
-            (name, "<i4")
-            for name in ("student", "question", "skill", "response", "heading", "quiz")
-        ),
-        *_OUTCOME,
-        ("added_by", "<i4"),
-        ("changed_by", "<i4"),
-    ]
+    [*((it, "<i4") for it in (*_TEXTS, "quiz")), *_OUTCOME, *((it, "<i4") for it in _IMPORTS)]
 )
 
 
@@ -45,6 +45,8 @@ class Asked(NamedTuple):
     """A question as one file has it, and then the class's `question` and `quiz` that it went to.
 
     `heading` is the file's own word for where it was asked, shown if the quiz has no title.
+    Where `label` is only a place in the paper, `drawn_as` is the text of what stood there, and
+    `drawn` the class's question for that.
     """
 
     label: str
@@ -56,6 +58,8 @@ class Asked(NamedTuple):
     tool_id: str = ""
     question: str = ""
     quiz: int = ANY_QUIZ
+    drawn_as: str = ""
+    drawn: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +83,7 @@ class PlacedFile:
     responses: list[str]
     remembered: Remembered
     import_id: int = 0
+    origin: Origin = field(default_factory=Origin)
 
     @property
     def own_title(self) -> str:

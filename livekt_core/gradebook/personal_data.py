@@ -85,6 +85,7 @@ def erase(book: Gradebook, student: str, titles: Collection[str]) -> None:
                     skill=scrub(one.skill),
                     wording=scrub(one.wording),
                     key=scrub(one.key),
+                    drawn_as=scrub(one.drawn_as),
                 )
                 for one in file.asked
             ],
@@ -138,7 +139,7 @@ def _sorted_words(name: str) -> tuple[str, ...]:
 
 def _answers(file: PlacedFile, person: int) -> list[dict[str, object]]:
     own = file.answers[file.answers["person"] == person]
-    times = written(pd.Series(local_times(own).view(TIME))).fillna("")
+    times = written(pd.Series((local_times(own) + own["offset"]).view(TIME))).fillna("")
     return [
         {
             "question": file.asked[answer["asked"]].label,

@@ -10,6 +10,7 @@ from livekt_core.errors import LogError
 from livekt_core.gradebook import attempts, which_quiz
 from livekt_core.gradebook.book import Gradebook
 from livekt_core.gradebook.catalogue import NO_HOME, Question, new_identity
+from livekt_core.gradebook.drawing import with_drawn
 from livekt_core.gradebook.entries import PlacedFile
 from livekt_core.gradebook.lookup import Lookup, asking
 from livekt_core.gradebook.rewording import Rewording
@@ -83,6 +84,7 @@ def place(book: Gradebook, file: PlacedFile, corrections: Corrections) -> tuple[
         reworded[one] = corrections.reworded.get(one.label, one.is_sure or corrections.regraded)
     same_as = {one.label: one.question for one, is_same in reworded.items() if is_same}
     file = _catalogued(book, file, placement, basis.questions if basis else {}, same_as)
+    file = with_drawn(book, file)
     if basis and placement.repeats:
         file = _spread(book, file, [one for one in candidates if one is not basis])
     return file, Placed(placement, candidates, may_repeat, reworded)

@@ -7,7 +7,13 @@ import numpy as np
 import pandas as pd
 
 from livekt_core.errors import LogError
-from livekt_core.gradebook.attempts import Pairs, has_clock_time, is_regraded, pair_up
+from livekt_core.gradebook.attempts import (
+    Pairs,
+    as_shown,
+    has_clock_time,
+    is_regraded,
+    pair_up,
+)
 from livekt_core.gradebook.entries import ANY_QUIZ, ATTEMPT, Change, PlacedFile
 from livekt_core.log import MAX_ANSWERS
 from livekt_core.text import fold
@@ -43,13 +49,14 @@ class Results:
         students = texts.numbers(merged.get(one, one) for one in file.students)
         by_entry = {
             "question": texts.numbers(leaders.get(it.question, it.question) for it in file.asked),
+            "drawn": texts.numbers(leaders.get(it.drawn, it.drawn) for it in file.asked),
             "skill": texts.numbers(one.skill for one in file.asked),
             "heading": texts.numbers(one.heading for one in file.asked),
             "quiz": np.array([one.quiz for one in file.asked], dtype="i4"),
         }
         for name, numbers in by_entry.items():
             attempts[name] = numbers[answers["asked"]]
-        for name in ("score", "time", "is_utc", "source_id"):
+        for name in ("score", "time", "offset", "is_utc", "source_id"):
             attempts[name] = answers[name]
         attempts["student"] = students[answers["person"]]
         attempts["response"] = texts.numbers(file.responses)[answers["response"]]
@@ -77,7 +84,8 @@ class Results:
         before, after = self.attempts[in_class], attempts[in_file]
         kept = before.copy()
         kept["score"] = after["score"]
-        for name in ("skill", "response", "source_id"):  # a file that lacks one takes nothing away
+        for name in ("skill", "response", "drawn", "source_id", "offset"):
+            # A file that lacks one takes nothing away.
             kept[name] = np.where(after[name] != 0, after[name], before[name])
         is_reskilled = self._differ(before["skill"], kept["skill"]) & ~np.isin(
             kept["question"], tagged
@@ -103,9 +111,14 @@ class Results:
         )
 
     def _pairs(self, attempts: np.ndarray) -> Pairs:
-        in_class, in_file = np.empty(0, int), np.empty(0, int)
+        pairs = self._more_pairs(attempts, np.empty(0, int), np.empty(0, int))
+        if (shown := as_shown(self.attempts)) is self.attempts:
+            return pairs
+        return Results(shown, self.texts)._more_pairs(attempts, *pairs)  # as our export has them
+
+    def _more_pairs(self, attempts: np.ndarray, in_class: np.ndarray, in_file: np.ndarray) -> Pairs:
         for quiz in sorted(pd.unique(attempts["quiz"]), key=lambda one: one == ANY_QUIZ):
-            new = np.flatnonzero(attempts["quiz"] == quiz)
+            new = np.setdiff1d(np.flatnonzero(attempts["quiz"] == quiz), in_file)
             old = self.repeatable(attempts[new], quiz)
             if len(old := old[~np.isin(old, in_class)]):
                 in_old, in_new = pair_up(self.attempts[old], attempts[new])

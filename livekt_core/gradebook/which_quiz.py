@@ -4,6 +4,7 @@ Only a tool's own ids, its times or the file's very bytes settle that it repeats
 names prove little, since every download may be "quiz.csv", and marks prove nothing.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -20,7 +21,7 @@ from livekt_core.gradebook.likeness import Likeness, compare
 from livekt_core.gradebook.lookup import Lookup, asking
 from livekt_core.gradebook.rewording import Rewording, rewordings
 from livekt_core.gradebook.titles import fold_title, is_related
-from livekt_core.text import fold
+from livekt_core.text import fold, plain_words
 
 
 class Verdict(Enum):
@@ -58,10 +59,18 @@ class _Quiz(NamedTuple):
     def is_named_like(self, file: PlacedFile) -> bool:
         return any(is_related(file.own_title, title) for title in self.titles)
 
+    def is_reported_like(self, file: PlacedFile) -> bool:
+        return any(_is_report_of(file, one) or _is_report_of(one, file) for one in self.files)
+
 
 def candidates(book: Gradebook, file: PlacedFile) -> list[Candidate]:
     """The likeliest first."""
     quizzes = _quizzes(book)
+    for number, quiz in quizzes.items():
+        if file.origin.id and any(one.origin.id == file.origin.id for one in quiz.files):
+            questions = Lookup(book.catalogue, quiz.asked.values()).all_of(file.asked)
+            same = Verdict.SAME_RESULTS, Likeness()
+            return [Candidate(number, file.name, questions, (), *same, True, False)]
     rows, texts, leaders = (
         attempts.shifted(book.results.attempts),
         book.results.texts,
@@ -91,6 +100,15 @@ def candidates(book: Gradebook, file: PlacedFile) -> list[Candidate]:
     labels, found = {one.label for one in file.asked}, []
     for number, quiz in quizzes.items():
         questions, fewest = matched[number], min(len(labels), len(quiz.asked))
+        if len(questions) < len(labels) == len(quiz.asked) and quiz.is_reported_like(file):
+            # The teacher may have renumbered the questions since.
+            known = sorted(quiz.asked, key=lambda one: _by_number(quiz.asked[one].label))
+            in_order = dict(zip(sorted(labels, key=_by_number), known, strict=True))
+            pairs = attempts.pair_up(
+                old := rows[by_quiz.get(number, [])], new := as_asking(in_order)
+            )
+            likeness = compare(old[pairs[0]], new[pairs[1]])
+            questions = in_order if likeness.shared and not likeness.changed else questions
         may_be_reworded = number in submitted or (file.title and quiz.is_named_like(file))
         if 2 * len(questions) < fewest and not may_be_reworded and number != ANY_QUIZ:
             continue
@@ -169,12 +187,23 @@ def _compare_labels(
         [own if other else "" for own, other in wordings]
     )
     return _Labels(
-        same_title=fold_title(file.own_title) in map(fold_title, quiz.titles),
+        same_title=fold_title(file.own_title) in map(fold_title, quiz.titles)
+        or quiz.is_reported_like(file),
         like_title=quiz.is_named_like(file),
         same_questions=are_ids or (is_spelt_out and not other_wording),
         other_wording=other_wording,
         same_bytes=any(file.digest and file.digest == earlier.digest for earlier in quiz.files),
     )
+
+
+def _is_report_of(file: PlacedFile, fetched: PlacedFile) -> bool:
+    """Moodle calls it "Course-Quiz-grades"."""
+    report, quiz = (" ".join(plain_words(one.title)) for one in (file, fetched))
+    return bool(fetched.origin.id) and not file.origin.id and f" {quiz} " in report
+
+
+def _by_number(label: str) -> str:
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(6), label)
 
 
 def _weigh(
@@ -187,7 +216,8 @@ def _weigh(
     before, after = old[in_old], new[in_new]
     likeness, cells = compare(before, after), len(attempts.pair_in_order(old, new)[0])
     clocked = attempts.has_clock_time(before) & attempts.has_clock_time(after)
-    is_personal = len(np.unique(after["time"][clocked])) > 1  # unlike "09:00" for everyone
+    # Unlike "09:00" for everyone.
+    is_personal = min(len(np.unique(side["time"][clocked])) for side in (before, after)) > 1
     is_named_alike = labels.same_title or labels.same_questions
 
     def either(is_so: bool, verdict: Verdict, otherwise: Verdict) -> tuple[Verdict, Likeness]:

@@ -56,6 +56,9 @@ def apply(plan: Plan) -> Imported:
         columns["utc"] = utc[rows[order]]
     if (attempts := _attempt_ids(plan)) is not None:
         columns["attempt"] = attempts[rows[order]]
+    if plan.draws_questions and not plan.is_long:
+        slots = np.repeat([one.label for one in plan.questions], list(map(len, picked)))[order]
+        columns["slot"] = np.where(slots == np.asarray(columns["question"]), "", slots)
     return Imported(
         plan.table.file_name,
         plan.layout,

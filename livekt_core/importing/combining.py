@@ -1,7 +1,7 @@
 """Several files as one class: the same rules for `read_log` and for saved classes."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from livekt_core.gradebook.adding import Adder
 from livekt_core.gradebook.arrival import unplaced
@@ -10,11 +10,25 @@ from livekt_core.gradebook.book import Gradebook
 from livekt_core.gradebook.placing import Corrections
 from livekt_core.gradebook.results import check_size
 from livekt_core.importing import day_order
+from livekt_core.importing.choices import Choices
 from livekt_core.log import DEFAULT_PASS_MARK, Log
 from livekt_core.records import Imported
 
 Regraded = bool | Collection[str] | None
 Pupils = Mapping[str, str | None]
+
+
+@dataclass(frozen=True)
+class Decisions:
+    """The arguments of `read_log`, to keep for files that are yet to be read."""
+
+    choices: Choices = field(default_factory=Choices)
+    pass_mark: float | None = None
+    regraded: Regraded = None
+    pupils: Pupils | None = None
+
+    def merged(self, files: Sequence[Imported]) -> Log:
+        return merge(files, self.pass_mark, self.regraded, self.pupils)
 
 
 def pass_mark_of(files: Sequence[Imported]) -> float:

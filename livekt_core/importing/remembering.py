@@ -6,18 +6,20 @@ are spelt out. No pupil's name is kept: headings and rows are known again by a d
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from hashlib import sha256
 from typing import Any, NamedTuple
 
-from livekt_core.errors import ChoiceNeededError
+from livekt_core.errors import ChoiceNeededError, LogError
 from livekt_core.importing.cells import tidy
 from livekt_core.importing.choices import Choices
 from livekt_core.importing.detect.headers import is_labelled
 from livekt_core.importing.marking import labels_of
 from livekt_core.importing.plan import WHOLE_TABLE, Plan
-from livekt_core.importing.reading import try_sheets
+from livekt_core.importing.reading import load, try_sheets
 from livekt_core.importing.roles import ANSWERING, Role, Row
+from livekt_core.importing.sources import File
 from livekt_core.importing.sources.sheet import HEAD_ROWS, Sheet
 from livekt_core.records import Remembered
 from livekt_core.text import plain
@@ -47,8 +49,16 @@ def to_remember(plan: Plan, choices: Choices, as_detected: Sheet) -> Remembered:
     return Remembered(_digest(headings), json.dumps(kept, ensure_ascii=False) if kept else "")
 
 
+def recalled(file: File, name: str, known: Mapping[str, str]) -> Recalled:
+    """`known` has each `Remembered.choices` by its headings."""
+    with suppress(LogError):
+        if any(known.values()) and (kept := look_up(load(file, Choices()), known)):
+            return recall(kept, load(file, Choices(encoding=kept.get("encoding"))), name)
+    return Recalled(Choices(), {})
+
+
 def look_up(sheets: Sequence[Sheet], known: Mapping[str, str]) -> dict[str, Any]:
-    """What was kept for these headings. `known` has each `Remembered.choices` by its headings."""
+    """What was kept for these headings."""
     for sheet in sheets:
         for number, row in zip(sheet.numbers, sheet.rows[:HEAD_ROWS], strict=False):
             if kept := json.loads(known.get(_digest(row)) or "{}"):

@@ -43,6 +43,12 @@ def left_out_in_brief(left_out: pd.DataFrame) -> str:
     return f"Left out: {listed(parts)}." if parts else ""
 
 
+def what_changed(new: int, updated: int) -> str:
+    if not (new or updated):
+        return "No new answers."
+    return f"Saved {counted(new, 'new answer')}{f' and changed {updated:,}' * bool(updated)}."
+
+
 def is_dated(time: date) -> bool:
     """Logs that count seconds from the start of a course land in 1970."""
     return not _ZERO.year <= time.year < _ZERO.year + 5

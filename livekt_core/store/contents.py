@@ -16,12 +16,12 @@ from livekt_core.gradebook.book import Details, Gradebook
 from livekt_core.gradebook.catalogue import Catalogue, Question
 from livekt_core.gradebook.entries import FILE_ANSWER, Asked, FlagMark, Import, Person, PlacedFile
 from livekt_core.gradebook.results import Results, Texts
-from livekt_core.records import Remembered
+from livekt_core.records import Link, Origin, Remembered
 from livekt_core.store.errors import StoreError
 from livekt_core.store.lists import Lists, UnsoundError, checksum
 from livekt_core.store.records import PastImport, SavedClass
 
-PARTS = [*(part.name for part in fields(Gradebook)), "context"]
+PARTS = [*(part.name for part in fields(Gradebook)), "context", "links"]
 
 
 class Contents(Gradebook):
@@ -93,6 +93,10 @@ class Contents(Gradebook):
     def context(self) -> list[int]:
         return [other for (other,) in self._lists.read("context_classes")]
 
+    @cached_property
+    def links(self) -> list[Link]:
+        return [Link(*row) for row in self._lists.read("links")]
+
     def past_imports(self) -> list[PastImport]:
         """Newest first. Like `remembered`, it unpacks no file."""
         found = {
@@ -129,7 +133,7 @@ class Contents(Gradebook):
             write("merges", self.merges.items())
         if "context" in used:
             write("context_classes", zip(self.context))
-        for part in used.keys() & {"imports", "flag_marks"}:
+        for part in used.keys() & {"imports", "flag_marks", "links"}:
             write(part, used[part])
 
         self.revision = secrets.randbits(63) if revision is None else revision
@@ -141,9 +145,10 @@ class Contents(Gradebook):
 
 def _encoded(file: PlacedFile) -> tuple:
     people = [(student, *one) for student, one in zip(file.students, file.people, strict=True)]
+    parts = file.origin, people, file.asked, file.responses
     return (
         *(file.import_id, file.name, file.layout, file.title, file.digest, *file.remembered),
-        *(json.dumps(part, ensure_ascii=False) for part in (people, file.asked, file.responses)),
+        *(json.dumps(part, ensure_ascii=False) for part in parts),
         len(file.answers),
         zlib.compress(file.answers.tobytes(), level=1),
     )
@@ -151,7 +156,7 @@ def _encoded(file: PlacedFile) -> tuple:
 
 def _decoded(row: Iterable) -> PlacedFile:
     import_id, name, layout, title, digest, headings, choices, *parts, _, answers = row
-    people, asked, responses = map(json.loads, parts)
+    origin, people, asked, responses = map(json.loads, parts)
     return PlacedFile(
         name=name,
         layout=layout,
@@ -164,4 +169,5 @@ def _decoded(row: Iterable) -> PlacedFile:
         responses=responses,
         remembered=Remembered(headings, choices),
         import_id=import_id,
+        origin=Origin(*origin),
     )

@@ -77,7 +77,7 @@ class Lists:
 
     def _select_attempts(self) -> tuple[np.ndarray, np.ndarray]:
         """A column of integers comes as one text, in half the time of a tuple for each row."""
-        joined = ", ".join(f"group_concat({name})" for name in ("position", *_INTEGERS))
+        joined = ", ".join(f'group_concat("{name}")' for name in ("position", *_INTEGERS))
         texts = self._select("attempts", joined).fetchone()
         positions, *columns = (np.fromstring(text or "", "i8", sep=",") for text in texts)
         attempts, order = np.empty(len(positions), ATTEMPT), np.argsort(positions, kind="stable")

@@ -47,6 +47,14 @@ class PastImport:
 
 
 @dataclass(frozen=True)
+class Fetched:
+    """The `versions` that a class has had from a site, and the ids of the `people` still in it."""
+
+    versions: dict[str, str] = field(default_factory=dict)
+    people: set[str] = field(default_factory=set)
+
+
+@dataclass(frozen=True)
 class ImportSummary:
     """`import_id` is what `Store.undo` takes; None where nothing was saved.
 

@@ -28,14 +28,16 @@ CREATE TABLE checksums (
 CREATE TABLE attempts (
     class_id INTEGER NOT NULL REFERENCES classes ON DELETE CASCADE,
     position INTEGER NOT NULL,
-    student INTEGER NOT NULL,    -- these five are positions in `texts`
+    student INTEGER NOT NULL,    -- these six are positions in `texts`
     question INTEGER NOT NULL,
+    drawn INTEGER NOT NULL,      -- the question itself, where `question` is its place in the paper
     skill INTEGER NOT NULL,
     response INTEGER NOT NULL,
     heading INTEGER NOT NULL,    -- stands in for the title of a quiz that has none
     quiz INTEGER NOT NULL,
     score REAL NOT NULL,         -- a share of full marks
     time INTEGER NOT NULL,       -- microseconds since 1970, or the least integer if unknown
+    "offset" INTEGER NOT NULL,   -- from that, when the attempt began, to the answer's own
     is_utc INTEGER NOT NULL,     -- or else the time is as its file wrote it, with no zone
     source_id INTEGER NOT NULL,  -- the tool's own number for the attempt, or 0
     added_by INTEGER NOT NULL,   -- ids of imports
@@ -122,6 +124,16 @@ CREATE TABLE context_classes (
     PRIMARY KEY (class_id, position)
 ) WITHOUT ROWID;
 
+-- At most one: the Moodle course that the class is kept in step with. No token is ever here.
+CREATE TABLE links (
+    class_id INTEGER NOT NULL REFERENCES classes ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    site TEXT NOT NULL,
+    course INTEGER NOT NULL,
+    "group" INTEGER NOT NULL,  -- or 0 for the whole course
+    PRIMARY KEY (class_id, position)
+) WITHOUT ROWID;
+
 -- The history: what each file said, and where that went. Undo and merging recount from it.
 
 CREATE TABLE imports (
@@ -143,12 +155,13 @@ CREATE TABLE files (
     digest TEXT NOT NULL,     -- of its bytes
     headings TEXT NOT NULL,   -- a digest of its row of headings
     choices TEXT NOT NULL,    -- JSON: corrections to make to the next file with those
+    origin TEXT NOT NULL,     -- JSON: [a site's id for the quiz, {what was fetched: its version}]
     people TEXT NOT NULL,     -- JSON: [[student, key, name, email, id, section, group], ...]
     asked TEXT NOT NULL,      -- JSON: [[label, skill, heading, wording, full marks, key,
-                              --         tool's id, question, quiz], ...]
+                              --         tool's id, question, quiz, drawn as, drawn], ...]
     responses TEXT NOT NULL,  -- JSON: the distinct ones
     answer_count INTEGER NOT NULL,
     answers BLOB NOT NULL,    -- zlib, little-endian: int32 person, asked and response,
-                              -- float64 score, int64 time, int8 is_utc, int64 source_id
+                              -- float64 score, int64 time and offset, int8 is_utc, int64 source_id
     PRIMARY KEY (class_id, position)
 );

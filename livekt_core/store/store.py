@@ -15,7 +15,7 @@ from livekt_core.gradebook.placing import Corrections
 from livekt_core.gradebook.sorting import Fit, fit
 from livekt_core.importing.combining import pass_mark_of
 from livekt_core.log import DEFAULT_PASS_MARK, Log, skills_spelt_alike
-from livekt_core.records import Imported
+from livekt_core.records import Imported, Link
 from livekt_core.store import imports, shelf
 from livekt_core.store.contents import Contents
 from livekt_core.store.database import blank, compact, reading, writing
@@ -23,6 +23,7 @@ from livekt_core.store.errors import REMEDY, DamagedStoreError, StoreError, expl
 from livekt_core.store.folder import data_folder
 from livekt_core.store.lists import UnsoundError
 from livekt_core.store.records import (
+    Fetched,
     ImportSummary,
     MergedStudent,
     Namesake,
@@ -140,9 +141,12 @@ class Store:
         files: Sequence[Imported],
         corrections: Sequence[Corrections] = (),
         pass_mark: float | None = None,
+        link: Link | None = None,
     ) -> ImportSummary:
         """Add all of `files` or none. `corrections`, if any, has an entry for each."""
         with self._changing(class_id) as contents:
+            if link:
+                contents.links = [link]
             return imports.add(contents, files, corrections, pass_mark)
 
     def add_as_class(
@@ -151,15 +155,26 @@ class Store:
         files: Sequence[Imported],
         corrections: Sequence[Corrections] = (),
         pass_mark: float | None = None,
+        link: Link | None = None,
     ) -> tuple[SavedClass, ImportSummary]:
         """Create a class and add `files` to it, so that a failure leaves no empty class."""
         pass_mark = pass_mark_of(files) if pass_mark is None else pass_mark
         with writing(self.path) as database:
             contents = Contents.create(database, _free_name(database, name), Gradebook(pass_mark))
+            contents.links = [link] if link else []
             summary = imports.add(contents, files, corrections, pass_mark)
             contents.save()
             shelf.seal(database)
         return contents.saved, summary
+
+    def load_with(self, class_id: int, files: Sequence[Imported]) -> tuple[Log, list[str]]:
+        """The class as `add` would leave it, and the files' quizzes there. Nothing is saved."""
+        with self._reading(class_id) as contents:
+            adder, quizzes = Adder(contents, suggests=True), set()
+            for file in files:
+                (outcome := adder.add(file, Corrections())).check_nothing_is_offered()
+                quizzes |= outcome.file.quizzes
+            return as_log(contents), [contents.catalogue.titles.get(one, "") for one in quizzes]
 
     def remembered(self) -> dict[str, str]:
         """The corrections that were made to the latest saved file with each row of headings."""
@@ -182,6 +197,23 @@ class Store:
                 raise StoreError("That import has already been undone.")
             contents.undo(import_id)
         compact(self.path)
+
+    # Moodle
+
+    def links(self) -> dict[int, Link]:
+        with self._reading_if_sound() as database:
+            return {
+                it.id: link for it in shelf.survey(database, "links").sound for link in it.links
+            }
+
+    def unlink(self, class_id: int) -> None:
+        with self._changing(class_id) as contents:
+            contents.links = []
+
+    def fetched(self, class_id: int) -> Fetched:
+        with self._reading(class_id) as contents:
+            people = {one.id for file in contents.files for one in file.people}
+            return Fetched(contents.versions(), people)
 
     # Quizzes and questions, named as in the log
 

@@ -78,7 +78,8 @@ def left_out(classroom: Classroom) -> None:
 
 def period_picker() -> None:
     tab, log = session.tab(), session.log()
-    if not log or (times := log.answers["time"]).isna().all():
+    source = session.source()
+    if not log or (source and source.feed) or (times := log.answers["time"]).isna().all():
         return
     whole = times.min().date(), times.max().date()
     if whole[0] == whole[1] or not wording.is_dated(whole[0]):

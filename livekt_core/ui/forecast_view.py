@@ -15,7 +15,7 @@ from livekt_core.insights.topics import with_topics
 from livekt_core.log import Log
 from livekt_core.text import fold
 from livekt_core.ui import links, markup, session, text, widgets
-from livekt_core.ui.sources import Source
+from livekt_core.ui.sources import FOLLOWED, Source
 
 _MOST_ROWS, _MOST_QUIZZES = 200, 15
 
@@ -93,7 +93,8 @@ def _informed(classroom: Classroom, peer: _Peer | None) -> Classroom:
 
 def _known_peers(classroom: Classroom) -> list[_Peer]:
     others = [one for one in session.saved_classes() if one.id != session.saved_class_id()]
-    sources = [] if session.is_simulated() else [session.tab().sources[str(it.id)] for it in others]
+    is_apart = session.is_simulated() or session.tab().class_key == FOLLOWED
+    sources = [] if is_apart else [session.tab().sources[str(it.id)] for it in others]
     return session.cached(("peers", *others), lambda: _peers(classroom, sources))
 
 

@@ -19,6 +19,7 @@ TEACHING = {
 }
 HOUSEKEEPING = {
     "add_results": ("Add results", "upload_file"),
+    "moodle": ("Moodle", "sync"),
     "manage_class": ("Manage class", "edit_note"),
     "backup": ("Backup", "backup"),
 }

@@ -1,48 +1,28 @@
 """A lesson at one moment: who is waiting for help, and what each student faces next."""
 
+import pandas as pd
 import streamlit as st
 
-from livekt_core.insights import help_queue, wording
+from livekt_core.insights import live_lesson, wording
 from livekt_core.insights.classroom import Classroom
-from livekt_core.ui import marks, markup, session, widgets
+from livekt_core.insights.live_lesson import Lesson
+from livekt_core.ui import markup, session, widgets
 
-_QUEUE_FLAG = "help_queue"
-_LONGEST_QUEUE = 12
+_LONGEST_QUEUE, _MOST_HELPED = 12, 5
 _LARGEST_BOARD = 120
 
 
-def lesson(classroom: Classroom, is_live: bool = False) -> None:
-    """Only in a lesson that `is_live` can the teacher take a student off the queue."""
-    log, names = classroom.log, session.names(classroom.log)
-    visits = [mark for mark in marks.every_mark() if is_live and mark.flag == _QUEUE_FLAG]
-    queue = help_queue.help_queue(log, {mark.student: mark.answers_seen for mark in visits})
-    forecast = classroom.forecast()
-    answers = help_queue.current_lesson(log)
+def show(classroom: Classroom, lesson: Lesson) -> None:
+    names, forecast, answers = session.names(classroom.log), classroom.forecast(), lesson.answers
     working = names[names.index.isin(answers["student"])]
-    figures = [
-        ("Waiting for help", len(queue), ""),
-        ("Pupils working", len(working), ""),
-        ("Answers this lesson", f"{len(answers):,}", ""),
-        ("Right this lesson", f"{answers['correct'].mean():.0%}", ""),
-    ]
-    markup.show("common.tiles", figures)
-
-    st.subheader("Help queue")
-    if queue.empty:
-        st.success("Nobody is waiting.")
-    with st.container(gap=None, key="help-queue"):
-        for student, question, recent in queue.head(_LONGEST_QUEUE).itertuples(index=False):
-            *step, chance = forecast.loc[student]
-            with widgets.row("waiting", student):
-                widgets.student_button(student, names[student])
-                markup.show("live.waiting", recent, question, wording.brief_step(*step), chance)
-                if is_live:
-                    helped = (student, _QUEUE_FLAG, marks.SEEN)
-                    key = widgets.key_for("helped", student)
-                    st.button("Helped", key=key, on_click=marks.mark, args=helped, size="small")
-    if len(queue) > _LONGEST_QUEUE:
-        st.markdown(f"And {len(queue) - _LONGEST_QUEUE} more behind these.")
-    st.caption(help_queue.RULE)
+    if answers.empty:
+        st.info("Nobody has answered in the last hour. The lesson will show as soon as they do.")
+    else:
+        queue, missed = st.columns([3, 2], gap="large")
+        with queue:
+            _queue(lesson, names, forecast)
+        with missed:
+            markup.show("live.most_missed", lesson.most_missed)
 
     st.subheader("Everyone's chance on their next question")
     shown = names
@@ -54,3 +34,40 @@ def lesson(classroom: Classroom, is_live: bool = False) -> None:
         )
     board = forecast.loc[shown.index].assign(name=shown, working=shown.index.isin(working.index))
     markup.show("live.board", board, wording.brief_step)
+
+
+def facts(lesson: Lesson) -> str:
+    if (answers := lesson.answers).empty:
+        return "No answers in this lesson yet"
+    pupils = widgets.count_of(answers["student"].nunique(), len(lesson.log.roster), "pupil")
+    given = wording.counted(len(answers), "answer")
+    return f"{pupils} working · {given} in this lesson · {answers['correct'].mean():.0%} right"
+
+
+def _queue(lesson: Lesson, names: pd.Series, forecast: pd.DataFrame) -> None:
+    """In a replay there is nobody to help."""
+    visits = session.shared().visits[session.tab().class_key] if lesson.now else {}
+    queue = lesson.queue(visits)
+    st.subheader(f"Help queue ({len(queue)})", help=live_lesson.RULE)
+    if not queue:
+        st.success("Nobody is waiting.")
+    with st.container(gap=None, key="help-queue"):
+        for student, question, recent in queue[:_LONGEST_QUEUE]:
+            *step, chance = forecast.loc[student]
+            with widgets.row("waiting", student):
+                widgets.student_button(student, names[student], width=130)
+                markup.show("live.waiting", recent, question, wording.step(*step), chance)
+                if lesson.now and widgets.list_button("Helped", student):
+                    visits.pop(student, None)
+                    visits[student] = lesson.visit(student)
+                    st.rerun()
+    if len(queue) > _LONGEST_QUEUE:
+        st.markdown(f"And {len(queue) - _LONGEST_QUEUE} more behind these.")
+    if helped := list(lesson.helped(visits))[::-1][:_MOST_HELPED]:
+        with st.expander("Helped in this lesson", key="helped"), st.container(gap=None):
+            for student in helped:
+                with widgets.row("helped", student):
+                    widgets.student_button(student, names[student], place="helped")
+                    if widgets.list_button("Undo", "helped", student):
+                        visits.pop(student, None)
+                        st.rerun()

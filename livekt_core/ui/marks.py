@@ -6,10 +6,10 @@ from livekt_core.insights.findings import Flag
 from livekt_core.store import FlagMark
 from livekt_core.ui import session
 
-DONE, SEEN = "done", "seen"
+DONE = "done"
 _ANSWERS_EACH = 5  # that the class must add, on average, for a flag that is done to come back
-# Release 0.1 and the help queue count the student's own answers, which stop when they are away.
-_LASTS_FOR_OWN_ANSWERS = {SEEN: 10, "wrong": 30}
+# Release 0.1 counted the student's own answers, which stop when they are away.
+_LASTS_FOR_OWN_ANSWERS = {"seen": 10, "wrong": 30}
 
 
 def every_mark() -> list[FlagMark]:
@@ -33,8 +33,7 @@ def standing() -> set[tuple[str, str]]:
 
 def mark(student: str, flag: str, verdict: str | None) -> None:
     """Record a verdict, or with None take one back."""
-    counts = _answer_counts()
-    answers = counts.total() if verdict == DONE else counts[student]
+    answers = _answer_counts().total()
     if (class_id := session.saved_class_id()) is not None:
         session.store().mark_flag(class_id, student, flag, verdict, answers)
     elif verdict is None:

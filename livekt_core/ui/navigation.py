@@ -6,7 +6,7 @@ import streamlit as st
 
 from livekt_core.errors import LiveKTError, ModelError
 from livekt_core.models import DEFAULT_MODEL, MODELS
-from livekt_core.ui import address, following, links, markup, session, sources, text, widgets
+from livekt_core.ui import address, freshness, links, markup, session, text, widgets
 
 _HERE = Path(__file__).parent
 
@@ -27,12 +27,13 @@ def main() -> None:
         is_arriving
         and not page.url_path
         and len(session.saved_classes()) > 1
-        and not sources.watcher()
+        and not any(source.feed for source in session.tab().sources.values())
     ):
         links.go("classes")
+    session.leave_pages_other_than(page.url_path)
     with st.sidebar:
         _sidebar()
-        following.status(page.url_path or links.HOME)
+        freshness.status(page.url_path or links.HOME)
         address.write(session.tab())
 
     if problem := session.tab().store_problem:

@@ -18,12 +18,12 @@ def class_page() -> Iterator[Classroom]:
         if classroom:
             yield classroom
     if classroom:
-        _footer(classroom)
+        footer(classroom)
         return
     if session.source():
         _no_answers()
     else:
-        _welcome()
+        welcome()
     st.stop()
 
 
@@ -41,7 +41,7 @@ def heading(title: str, classroom: Classroom, about: str = "") -> None:
     markup.show("common.heading", title, about, session.is_simulated())
 
 
-def _footer(classroom: Classroom) -> None:
+def footer(classroom: Classroom) -> None:
     model, entry = classroom.model, session.model_entry()
     parts = [f"Predictions by {model.title}, on {str(model.device).upper()}", entry.attribution]
     if classroom.context:
@@ -54,7 +54,7 @@ def _footer(classroom: Classroom) -> None:
         st.sidebar.info(text.markdown(model.notice))
 
 
-def _welcome() -> None:
+def welcome() -> None:
     st.title("Who needs help, and why")
     st.markdown(
         "Give LiveKT your class's results. It shows what to go over, who to see first, and the "
@@ -65,6 +65,7 @@ def _welcome() -> None:
     st.caption(
         "Exports from Moodle, Canvas, Google Forms, Kahoot and others, or your own spreadsheet."
     )
+    links.link("moodle", "Or connect to Moodle")
     st.space()
     st.subheader("Or look around with a simulated class")
     with st.grid(len(sources.SAMPLES), border=True):
@@ -78,10 +79,9 @@ def _welcome() -> None:
 
 def _no_answers() -> None:
     st.title("No answers yet")
-    if session.tab().class_key == sources.WATCHED:
-        st.info(
-            "LiveKT is watching for results. This page will fill in as soon as they are written."
-        )
+    if (source := session.source()) and source.feed:
+        st.info("Waiting for answers. This page will fill in as soon as they come.")
+        links.link("live")
     else:
         st.info("This class is empty. Add a quiz's results to see who needs help.")
         links.link("add_results")

@@ -6,8 +6,9 @@ import pandas as pd
 import streamlit as st
 
 from livekt_core.errors import ModelError
-from livekt_core.insights import help_queue, wording
+from livekt_core.insights import wording
 from livekt_core.insights.classroom import Classroom
+from livekt_core.insights.live_lesson import Lesson
 from livekt_core.log import Log
 from livekt_core.ui import live_view, session, text
 
@@ -34,7 +35,7 @@ class _Player:
         """At the end of the log, playing starts the last lesson again."""
         self.playing = not self.playing
         if self.playing and self.at_end:
-            self.move(-max(len(help_queue.current_lesson(self.log)), _SHORTEST_REPLAY))
+            self.move(-max(len(Lesson(self.log).answers), _SHORTEST_REPLAY))
 
 
 def replay(classroom: Classroom) -> None:
@@ -56,7 +57,9 @@ def _tick(classroom: Classroom, player: _Player) -> None:
         _slider(player)
     player.moment = classroom.after(player.position, earlier=player.moment)
     try:
-        live_view.lesson(player.moment)
+        lesson = Lesson(player.moment.log)
+        st.caption(live_view.facts(lesson))
+        live_view.show(player.moment, lesson)
     except ModelError as error:  # a fragment reruns alone, outside the frame that would catch this
         st.error(text.markdown(error))
 

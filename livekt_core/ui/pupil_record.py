@@ -8,7 +8,7 @@ from livekt_core.importing import export_csv
 from livekt_core.insights.classroom import Classroom
 from livekt_core.insights.report import only, parents_report
 from livekt_core.ui import erasing, markup, session, widgets
-from livekt_core.ui.sources import WATCHED
+from livekt_core.ui.sources import FOLLOWED, WATCHED
 
 
 def buttons(classroom: Classroom, student: str, name: str) -> None:
@@ -16,7 +16,7 @@ def buttons(classroom: Classroom, student: str, name: str) -> None:
     source, class_id, hiding = session.source(), session.saved_class_id(), session.hiding_names()
     about = {
         "name": name if hiding else log.roster["name"][student],
-        "class_name": "" if session.tab().class_key == WATCHED else session.title(),
+        "class_name": "" if session.tab().class_key in (WATCHED, FOLLOWED) else session.title(),
         "simulated": bool(source and source.is_simulated),
     }
 

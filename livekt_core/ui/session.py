@@ -11,10 +11,13 @@ from typing import Any, TypeVar
 import pandas as pd
 import streamlit as st
 
+from livekt_core.connections.tokens import Connections
 from livekt_core.errors import ModelError
 from livekt_core.insights import presenting
 from livekt_core.insights.classroom import Classroom, Target
+from livekt_core.insights.live_lesson import Visit
 from livekt_core.insights.names import display_names
+from livekt_core.live.following import Follower
 from livekt_core.log import Log
 from livekt_core.models import DEFAULT_MODEL, MODELS, Entry, Model
 from livekt_core.store import FlagMark, SavedClass, Store, StoreError
@@ -24,6 +27,7 @@ from livekt_core.ui.sources import Source
 
 T = TypeVar("T")
 _MOST_RESULTS = 64
+_UNSAVED = {"syncs": "moodle", "handed": "add_results", "watched-drafts": "live"}
 
 
 @dataclass
@@ -54,6 +58,9 @@ class Shared:
     """What all tabs have in common, until LiveKT stops."""
 
     removals: int = 0  # how often pupils' data has been erased, undone or deleted
+    connections: Connections = field(default_factory=Connections)
+    follower: Follower | None = None
+    visits: defaultdict[str, dict[str, Visit]] = field(default_factory=lambda: defaultdict(dict))
     unsaved_marks: dict[str, dict[tuple[str, str], FlagMark]] = field(default_factory=dict)
 
 
@@ -79,6 +86,7 @@ def refresh() -> None:
     if state.removals != (removals := shared().removals):
         state.removals, state.logs, state.classroom, state.results = removals, {}, None, {}
         state.shown = None, []
+        leave_pages_other_than("")
     try:
         (state.classes, state.store_problem), last_open = (
             store().sound_classes(),
@@ -87,19 +95,35 @@ def refresh() -> None:
     except StoreError as error:
         state.classes, last_open, state.store_problem = [], None, str(error)
     saved = sources.saved(store(), state.classes)
-    own = [*sources.watched(), *saved]
+    if (follower := shared().follower) and follower.class_id not in {it.id for it in state.classes}:
+        follower = shared().follower = None
+    own = [
+        *sources.followed(follower, state.hide_names),
+        *sources.watched(state.hide_names),
+        *saved,
+    ]
     state.sources = {source.key: source for source in [*own, *sources.samples()]}
     if state.class_key not in state.sources:
         fallbacks = [sources.WATCHED, str(last_open), *(source.key for source in own)]
         _switch_to(next((key for key in fallbacks if key in state.sources), ""))
-    if (class_id := saved_class_id()) is not None:
+    class_id = (
+        follower.class_id if follower and state.class_key == sources.FOLLOWED else saved_class_id()
+    )
+    if class_id is not None:
         with suppress(StoreError):  # loading the class will meet the same error, and show it
             state.context = list(map(str, store().context_classes(class_id)))
-    others = {source.key for source in saved} - {state.class_key}
+    others = {source.key for source in saved} - {str(class_id)}
     state.context = [key for key in dict.fromkeys(state.context) if key in others]
     state.logs = {
         key: kept for key, kept in state.logs.items() if key in (state.class_key, *state.context)
     }
+
+
+def leave_pages_other_than(page: str) -> None:
+    """Drop the unsaved results that other pages were holding."""
+    for key, its_page in _UNSAVED.items():
+        if its_page != page:
+            st.session_state.pop(key, None)
 
 
 def saved_classes() -> list[SavedClass]:
@@ -145,6 +169,9 @@ def forget() -> None:
 def forget_everywhere() -> None:
     """Make every tab drop what it holds, and draw itself again."""
     shared().removals += 1
+    shared().visits.clear()
+    if follower := shared().follower:
+        follower.forget()
     other_tabs.redraw()
 
 
@@ -199,7 +226,12 @@ def classroom() -> Classroom | None:
     logs = [own, *(other for key in state.context if (other := _log(state.sources[key])))]
     if state.shown[0] != (inputs := (logs, state.hide_names, state.period)):
         shown = [presented(one, logs) for one in logs]
-        if state.period and len((part := presenting.between(shown[0], *state.period)).answers):
+        is_live = state.sources[state.class_key].feed
+        if (
+            state.period
+            and not is_live
+            and len((part := presenting.between(shown[0], *state.period)).answers)
+        ):
             shown[0] = part
         else:
             state.period = None
@@ -254,6 +286,8 @@ def _switch_to(key: str) -> None:
 
 
 def _log(source: Source) -> Log | None:
+    if source.snapshot:  # its `heard` is of that very log
+        return source.snapshot.log
     revision, kept = tab().logs.get(source.key, (None, None))
     if revision != source.revision:
         loaded = source.load()

@@ -1,18 +1,18 @@
-"""The classes that can be opened: a watched path, the saved classes and the samples."""
+"""The classes that can be opened: a live lesson, the saved classes and the samples."""
 
-import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cache, partial
-from pathlib import Path
+from functools import partial
 
 from livekt_core.importing import read_log
+from livekt_core.live.following import Follower
+from livekt_core.live.snapshot import Snapshot
+from livekt_core.live.watching import Watcher
 from livekt_core.log import Log
 from livekt_core.paths import APP_ROOT
 from livekt_core.store import SavedClass, Store
-from livekt_core.watching import WATCH_VARIABLE, Watcher
 
-WATCHED = "watched"
+WATCHED, FOLLOWED = "watched", "followed"
 # By file name: the title, and what a teacher will find in it.
 SAMPLES = {
     "weekly_quizzes": (
@@ -34,6 +34,8 @@ SAMPLES = {
     ),
 }
 
+_WATCHERS: list[Watcher] = []
+
 
 @dataclass(frozen=True)
 class Source:
@@ -44,19 +46,36 @@ class Source:
     load: Callable[[], Log | None]
     revision: int = 0
     class_id: int | None = None
+    feed: Watcher | Follower | None = None  # while the lesson is live
+    snapshot: Snapshot | None = None
 
     @property
     def is_simulated(self) -> bool:
         return self.key in SAMPLES
 
 
-def watched() -> list[Source]:
-    if not (following := watcher()):
-        return []
-    snapshot = following.poll()
+def watch(feed: Watcher) -> None:
+    """One for all tabs, so that a reload during a half-finished write still has the class."""
+    _WATCHERS[:] = [feed]
+
+
+def watched(hide_names: bool) -> list[Source]:
+    """A file, like a quiz, may be named after a pupil."""
     return [
-        Source(WATCHED, f"Watching {following.path.name}", lambda: snapshot.log, snapshot.revision)
+        _live(WATCHED, f"Watching {'results' if hide_names else it.path.name}", it)
+        for it in _WATCHERS
     ]
+
+
+def followed(feed: Follower | None, hide_names: bool) -> list[Source]:
+    if not feed:
+        return []
+    return [_live(FOLLOWED, f"Following {'a quiz' if hide_names else feed.quiz.title}", feed)]
+
+
+def _live(key: str, title: str, feed: Watcher | Follower) -> Source:
+    snapshot = feed.poll()
+    return Source(key, title, lambda: snapshot.log, snapshot.revision, None, feed, snapshot)
 
 
 def saved(store: Store, classes: Iterable[SavedClass]) -> list[Source]:
@@ -71,15 +90,3 @@ def samples() -> list[Source]:
         Source(key, title, partial(read_log, APP_ROOT / "sample_data" / f"{key}.csv"))
         for key, (title, _) in SAMPLES.items()
     ]
-
-
-def watcher() -> Watcher | None:
-    """The follower of the path given to `livekt --watch`, if any."""
-    path = os.environ.get(WATCH_VARIABLE)
-    return _watcher(Path(path)) if path else None
-
-
-@cache
-def _watcher(path: Path) -> Watcher:
-    """One for all tabs, so that a reload during a half-finished write still has the class."""
-    return Watcher(path)

@@ -127,8 +127,8 @@ class Dashboard:
             .click
         )
 
-    def click(self, label, role="button"):
-        control = self.page.get_by_role(role, name=label, exact=role == "tab").first
+    def click(self, label, role="button", exact=False):
+        control = self.page.get_by_role(role, name=label, exact=exact or role == "tab").first
         control.wait_for()
         self.do(control.click)
 

@@ -28,14 +28,15 @@ def test_a_watched_file_is_followed_through_a_half_written_line_and_a_reload(
 
     append(file, "Ann,Q4,0\nAnn,Q5,0\nAnn,Q6,0\nBo")
     expect(queue).to_have_text(["Zed", "Ann"], use_inner_text=True)
-    expect(tab.sidebar.get_by_text("Waiting for the end of the last line")).to_be_visible()
+    expect(tab.main.get_by_text("Waiting for the end of the last line")).to_be_visible()
     tab.reload()
     expect(queue).to_have_text(["Zed", "Ann"], use_inner_text=True)
-    expect(tab.main.get_by_text("3 pupils · 12 answers")).to_be_visible()
+    expect(tab.main.get_by_text("3 pupils working · 12 answers")).to_be_visible()
 
     append(file, "b,Q4,1\n")
-    expect(tab.main.get_by_text("3 pupils · 13 answers")).to_be_visible()
+    expect(tab.main.get_by_text("3 pupils working · 13 answers")).to_be_visible()
     tab.click("Helped")
+    expect(queue).to_have_text(["Ann"], use_inner_text=True)
     tab.reload()
     expect(queue).to_have_text(["Ann"], use_inner_text=True)
 

@@ -209,7 +209,7 @@ def test_the_replay_steps_back_through_the_class():
     app.slider[0].set_value(10).run()
     press(app, "Step")
     assert "Answer 11 of 416" in words(app)
-    assert '<p class="big">11</p>' in words(app)
+    assert "11 answers in this lesson" in words(app)
 
 
 def test_a_model_that_fails_says_why_and_shows_no_chances(monkeypatch):

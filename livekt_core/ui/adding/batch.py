@@ -28,6 +28,7 @@ class Batch:
     drafts: list[Draft] = field(default_factory=list)
     destinations: dict[Draft, int] = field(default_factory=dict)
     chosen: dict[Draft, int] = field(default_factory=dict)
+    pass_mark: float | None = None  # as it was while the files were watched
     _routed: tuple[list[Imported], set[int]] | None = None
     _previews: dict[int, tuple[tuple, ImportSummary]] = field(default_factory=dict)
 
@@ -93,7 +94,8 @@ def batch_of(uploads: Sequence[UploadedFile], store: Store) -> Batch:
     """Each file is read once, however often the page runs."""
     if not uploads:
         st.session_state.pop("batch", None)
-        return Batch()
+        return st.session_state.get("handed") or Batch()
+    st.session_state.pop("handed", None)
     batch: Batch = st.session_state.setdefault("batch", Batch())
     known = {draft.upload.file_id: draft for draft in batch.drafts}
     with st.spinner("Reading…"):
@@ -105,6 +107,11 @@ def batch_of(uploads: Sequence[UploadedFile], store: Store) -> Batch:
         _drop_corrections(drafts)
     batch.drafts = drafts
     return batch
+
+
+def hand_over(drafts: list[Draft], pass_mark: float | None) -> None:
+    """For Add results to show, as if they had been dropped in."""
+    st.session_state["handed"] = Batch(drafts, pass_mark=pass_mark)
 
 
 def _likeliest(

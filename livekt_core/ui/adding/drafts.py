@@ -1,9 +1,10 @@
 """Files that have been uploaded and not yet saved, with the teacher's decisions about each."""
 
+import io
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
+from uuid import uuid4
 
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
@@ -19,7 +20,34 @@ from livekt_core.importing.sources.sheet import Sheet
 from livekt_core.ui import session
 
 
-class Draft:
+class Handed(io.BytesIO):
+    """A file that came from another page, and not through the uploader."""
+
+    def __init__(self, content: bytes, name: str) -> None:
+        super().__init__(content)
+        self.name, self.file_id = name, uuid4().hex
+
+
+class Decided:
+    """What the teacher has said about where some records belong."""
+
+    def __init__(self) -> None:
+        self.corrections, self._id = Corrections(), uuid4().hex
+
+    def key(self, control: str) -> str:
+        return f"{control}-{self._id}"
+
+    def correct(self, **corrections: Any) -> None:
+        self.corrections = replace(self.corrections, **corrections)
+
+    def identify(self, key: str, student: str | None) -> None:
+        """Whoever was taken for `student` before is so no longer."""
+        others = self.corrections.students.items()
+        kept = {other: None if its == student else its for other, its in others}
+        self.correct(students={**kept, key: student})
+
+
+class Draft(Decided):
     """`reading` is what the file says under `choices`, or why it was refused.
 
     One that is refused may still be read as a `roster`.
@@ -27,17 +55,18 @@ class Draft:
 
     reading: Imported | LogError
 
-    def __init__(self, upload: UploadedFile, remembered: Mapping[str, str]) -> None:
-        self.upload, self.choices, self.corrections = upload, Choices(), Corrections()
-        self.offers: Mapping[str, Any] = {}
+    def __init__(
+        self,
+        upload: UploadedFile | Handed,
+        remembered: Mapping[str, str],
+        choices: Choices | None = None,
+    ) -> None:
+        super().__init__()
+        self.upload = upload
         self._loaded: dict[str | None, list[Sheet]] = {}
-        self._starts = 0
         self.roster: Imported | None = None
-        with suppress(LogError):
-            if kept := remembering.look_up(self._sheets_in(None), remembered):
-                sheets = self._sheets_in(kept.get("encoding"))
-                self.choices, self.offers = remembering.recall(kept, sheets, upload.name)
-        self.recalled = self.choices
+        self.recalled, self.offers = remembering.recalled(upload, upload.name, remembered)
+        self.choices = choices or self.recalled
         self.was_refused = False
         self._read()
 
@@ -55,9 +84,6 @@ class Draft:
     def shown_name(self) -> str:
         """A file may be named after a pupil."""
         return "A file" if session.hiding_names() else self.upload.name
-
-    def key(self, control: str) -> str:
-        return f"{control}-{self._starts}-{self.upload.file_id}"
 
     def choose(self, **choices: Any) -> None:
         if choices.keys() & {"sheet", "turned"}:  # rows and columns are now others
@@ -96,20 +122,11 @@ class Draft:
 
     def start_again(self) -> None:
         self.choices = self.recalled = Choices()
-        self._starts += 1
+        self._id = uuid4().hex
         self._read()
 
     def take_as_roster(self) -> None:
         self.reading, self.was_refused = self.roster or self.reading, False
-
-    def correct(self, **corrections: Any) -> None:
-        self.corrections = replace(self.corrections, **corrections)
-
-    def identify(self, key: str, student: str | None) -> None:
-        """Whoever was taken for `student` before is so no longer."""
-        others = self.corrections.students.items()
-        kept = {other: None if its == student else its for other, its in others}
-        self.correct(students={**kept, key: student})
 
     def _sheets_in(self, encoding: str | None) -> list[Sheet]:
         if encoding not in self._loaded:

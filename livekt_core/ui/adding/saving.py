@@ -97,7 +97,7 @@ def _order(
             "None of your classes has most of these pupils. "
             "If they used nicknames, choose their class above."
         )
-    pass_mark = _pass_mark(to, list(files), saved)
+    pass_mark = _pass_mark(to, list(files), saved, batch.pass_mark)
     with st.spinner("Comparing with the class…"):
         summary = batch.preview(session.store(), to, saved, name)
     for place, (file, draft) in enumerate(files.items()):
@@ -128,8 +128,10 @@ def _new_name(to: int, files: Sequence[Imported], taken: Mapping[int, str], is_o
     return typed.strip() or guess
 
 
-def _pass_mark(to: int, files: Sequence[Imported], saved: SavedClass | None) -> float:
-    current = saved.pass_mark if saved else pass_mark_of(files)
+def _pass_mark(
+    to: int, files: Sequence[Imported], saved: SavedClass | None, asked: float | None
+) -> float:
+    current = saved.pass_mark if saved else asked or pass_mark_of(files)
     if saved and any(file.pass_mark for file in files) and not session.store().imports(saved.id):
         current = pass_mark_of(files)
     partial = sum(int(has_part_marks(file.answers).sum()) for file in files)
@@ -156,7 +158,8 @@ def _save(orders: Sequence[_Order]) -> None:
         so_far = "".join(f" {saved.name} has been saved." for saved, _ in done)
         st.error(text.markdown(f"{error}{so_far}"))
         return
-    del st.session_state["batch"]
+    for kept in ("batch", "handed"):
+        st.session_state.pop(kept, None)
     session.open_class(done[0][0].id)
     new, updated = (sum(getattr(summary, it) for _, summary in done) for it in ("new", "updated"))
     changed = f" and changed {updated:,}" if updated else ""

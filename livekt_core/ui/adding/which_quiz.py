@@ -12,10 +12,10 @@ from livekt_core.gradebook.which_quiz import Candidate
 from livekt_core.insights.wording import counted
 from livekt_core.text import unused
 from livekt_core.ui import session, text, widgets
-from livekt_core.ui.adding.drafts import Draft
+from livekt_core.ui.adding.drafts import Decided
 
 
-def ask(draft: Draft, outcome: Outcome) -> None:
+def ask(draft: Decided, outcome: Outcome) -> None:
     placed = outcome.placed
     if earlier := placed.may_repeat:
         name, likeness = text.markdown(_name(outcome, earlier)), earlier.likeness
@@ -48,7 +48,7 @@ def ask(draft: Draft, outcome: Outcome) -> None:
         )
 
 
-def controls(draft: Draft, outcome: Outcome) -> None:
+def controls(draft: Decided, outcome: Outcome) -> None:
     file, placed = outcome.file, outcome.placed
     current = placed.placement
     if not len(file.answers) or (current.repeats == ANY_QUIZ and not placed.candidates):
@@ -83,7 +83,7 @@ def controls(draft: Draft, outcome: Outcome) -> None:
         st.text_input("Name of the quiz", current.title, 100, key, on_change=rename, width=300)
 
 
-def offer_twin(draft: Draft, twin: Twin | None) -> None:
+def offer_twin(draft: Decided, twin: Twin | None) -> None:
     if twin:
         key, shared = draft.key("twin"), draft.corrections.shared
         st.session_state[key] = twin.is_sure if shared is None else shared
@@ -105,5 +105,5 @@ def _name(outcome: Outcome, earlier: Candidate) -> str:
     return outcome.titles.get(earlier.quiz, earlier.file_name)
 
 
-def _reword(draft: Draft, label: str, is_same: bool) -> None:
+def _reword(draft: Decided, label: str, is_same: bool) -> None:
     draft.correct(reworded={**draft.corrections.reworded, label: is_same})

@@ -10,13 +10,13 @@ from livekt_core.gradebook.entries import Person
 from livekt_core.insights.wording import counted
 from livekt_core.text import plain
 from livekt_core.ui import session, text, widgets
-from livekt_core.ui.adding.drafts import Draft
+from livekt_core.ui.adding.drafts import Decided, Draft
 
 _MOST_SHOWN = 60
 _NEW = ""  # no student has this id
 
 
-def ask(draft: Draft, outcome: Outcome) -> None:
+def ask(draft: Decided, outcome: Outcome) -> None:
     """Some must be decided. A mere likeness of names is only offered."""
     matches, people, likely = outcome.matches, _doubtful(outcome), unconfirmed(draft, outcome)
     if waiting := len(outcome.open_matches) + len(likely) * session.hiding_names():
@@ -47,7 +47,11 @@ def ask(draft: Draft, outcome: Outcome) -> None:
             partial(_identify, draft, person),
             key=widgets.key_for(draft.key("is"), person.key),
         )
-        if len(match.candidates) > 1 and _has_two_rows(outcome, person):
+        if (
+            isinstance(draft, Draft)
+            and len(match.candidates) > 1
+            and _has_two_rows(outcome, person)
+        ):
             st.button(
                 "Its rows are of different pupils",
                 widgets.key_for(draft.key("apart"), person.key),
@@ -55,16 +59,9 @@ def ask(draft: Draft, outcome: Outcome) -> None:
             )
 
 
-def unconfirmed(draft: Draft, outcome: Outcome) -> dict[str, str]:
-    """Newcomers who are like just one pupil. To save them as new would be a guess."""
-    shown = {one.key: outcome.matches[one.key] for one in _doubtful(outcome)}
-    claims = Counter(it.student for match in shown.values() for it in match.candidates)
-    return {
-        key: match.candidates[0].student
-        for key, match in shown.items()
-        if len(match.candidates) == claims[match.candidates[0].student] == 1
-        and not (match.is_open or match.candidates[0].differ or key in draft.corrections.students)
-    }
+def unconfirmed(draft: Decided, outcome: Outcome) -> dict[str, str]:
+    decided = draft.corrections.students
+    return {key: one for key, one in outcome.likely_matches.items() if key not in decided}
 
 
 def _doubtful(outcome: Outcome) -> list[Person]:
@@ -75,7 +72,7 @@ def _doubtful(outcome: Outcome) -> list[Person]:
     return people[:_MOST_SHOWN]
 
 
-def _offer_shortcuts(draft: Draft, outcome: Outcome) -> None:
+def _offer_shortcuts(draft: Decided, outcome: Outcome) -> None:
     decided = draft.corrections.students
     if likely := unconfirmed(draft, outcome):
         people = {one.key: one for one in outcome.file.people}
@@ -108,7 +105,7 @@ def _has_two_rows(outcome: Outcome, person: Person) -> bool:
     return bool(outcome.file.title) and len(set(asked)) < len(asked)
 
 
-def everyone(draft: Draft, outcome: Outcome) -> None:
+def everyone(draft: Decided, outcome: Outcome) -> None:
     st.caption("Matched by name, e-mail or id, where nothing disagrees. You can change any.")
     classmates = sorted(_classmates(outcome).items(), key=lambda pair: plain(pair[1]))
     options = {_NEW: "Someone new", **dict(classmates)}
@@ -129,7 +126,7 @@ def everyone(draft: Draft, outcome: Outcome) -> None:
             )
 
 
-def _identify(draft: Draft, person: Person, student: str) -> None:
+def _identify(draft: Decided, person: Person, student: str) -> None:
     draft.identify(person.key, student or None)
 
 

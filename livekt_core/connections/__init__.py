@@ -1,0 +1,1 @@
+"""From a Moodle site to records. Start at syncing.py."""

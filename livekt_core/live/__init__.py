@@ -1,0 +1,1 @@
+"""Results that are still coming in, from a file or from Moodle."""

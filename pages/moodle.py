@@ -1,0 +1,34 @@
+"""Connect to Moodle, make classes of its courses, and keep them in step."""
+
+import streamlit as st
+
+from livekt_core.errors import MoodleError
+from livekt_core.ui import session, text
+from livekt_core.ui.moodle import connecting, syncing
+
+connections, linked = session.shared().connections, session.store().links()
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.title("Moodle")
+    syncing.sync_button()
+syncing.progress()
+syncing.classes()
+
+sites = dict.fromkeys([*(link.site for link in linked.values()), *connections.sites()])
+for site in sites:
+    if not (moodle := connections.get(site)):
+        connecting.form(site)
+        continue
+    connecting.account(moodle)
+    try:
+        connecting.course_picker(moodle)
+    except MoodleError as error:
+        st.error(text.markdown(error))
+if sites:
+    with st.expander("Another site"):
+        connecting.form()
+else:
+    st.markdown(
+        "LiveKT can fetch a course's pupils and quizzes, and follow a quiz while the class answers "
+        "it. It only reads, and never keeps your password."
+    )
+    connecting.form()
