@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from livekt_core.ui import navigation, server
+from livekt_core.ui import navigation, serving
 
 
 def main() -> None:
@@ -10,4 +10,4 @@ def main() -> None:
 
 
 # With st.App, even a deep link goes through main() instead of straight to a file in pages/.
-app = st.App(main, middleware=server.guards(), lifespan=server.lifespan)
+app = st.App(main, middleware=serving.guards(), lifespan=serving.lifespan)

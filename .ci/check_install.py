@@ -44,7 +44,7 @@ def check(folder: Path, package: str) -> None:
     server = Server(folder / "home", folder / "server.log", command=[scripts / "livekt"])
     try:
         with sync_playwright() as playwright:
-            tab = Dashboard(launch_chromium(playwright), server.url)
+            tab = Dashboard(launch_chromium(playwright), server.link)
             tab.goto("neighbours?class=maths_class")
             tab.open("Class")
             expect(tab.main.get_by_role("heading", name="See first")).to_be_visible()

@@ -94,7 +94,7 @@ def measure(browser: Browser, folder: Path, size: int, rounds: int) -> pd.DataFr
     times = {"Import and save": [seconds(lambda: store.add_as_class("Timed", [read_file(file)]))]}
     server = Server(folder / "home", folder / "server.log", "--watch", file)
     try:
-        tab = Dashboard(browser, server.url)
+        tab = Dashboard(browser, server.link)
         # Starting up is no page change: the model and the browser's scripts load on another class.
         tab.goto("?class=weekly_quizzes")
         one_round(tab)

@@ -72,7 +72,7 @@ def start_up() -> None:
     def start() -> None:
         server = Server(Path(folder) / "home", Path(folder) / "server.log")
         try:
-            tab = Dashboard(browser, server.url)
+            tab = Dashboard(browser, server.link)
             tab.goto("?class=maths_class")
             expect(tab.main.get_by_test_id("stDataFrame").first).to_be_attached()
             tab.page.context.close()

@@ -4,7 +4,7 @@ import streamlit as st
 
 from livekt_core.errors import LogError
 from livekt_core.importing import template_csv
-from livekt_core.ui import session, text, widgets
+from livekt_core.ui import account, session, text, widgets
 from livekt_core.ui.adding import file_card, saving
 from livekt_core.ui.adding.batch import batch_of
 from livekt_core.ui.managing import history
@@ -29,7 +29,7 @@ if not readable:
         "LiveKT reads results from Moodle, Canvas, Google Forms, Microsoft Forms, Kahoot, "
         "Gradescope and others, or your own spreadsheet with a row for each pupil. A class list "
         "gives names to pupils who are known only by e-mail. You see what "
-        "was read before anything is saved, and it stays on this computer."
+        f"was read before anything is saved, and it stays on {account.place()}."
     )
     template = template_csv().encode("utf-8-sig")
     widgets.download_button("Template to type marks into", lambda: template, "livekt-template.csv")

@@ -14,16 +14,21 @@ syncing.progress()
 syncing.classes()
 
 sites = dict.fromkeys([*(link.site for link in linked.values()), *connections.sites()])
+if connections.only is not None:
+    sites = dict.fromkeys(sorted(connections.only))
 for site in sites:
     if not (moodle := connections.get(site)):
         connecting.form(site)
         continue
-    connecting.account(moodle)
+    connecting.status(moodle)
     try:
         connecting.course_picker(moodle)
     except MoodleError as error:
         st.error(text.markdown(error))
-if sites:
+if connections.only is not None:
+    if not sites:
+        st.info("This server connects to no Moodle. Your IT lead can list your school's.")
+elif sites:
     with st.expander("Another site"):
         connecting.form()
 else:

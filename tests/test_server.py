@@ -3,6 +3,7 @@
 import http.client
 import logging
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -12,7 +13,8 @@ import psutil
 import pytest
 
 from livekt_core.paths import APP_ROOT
-from livekt_core.ui.server import keep_error_messages_out_of_logs
+from livekt_core.ui.serving import keep_error_messages_out_of_logs
+from livekt_core.ui.serving.key import Key
 
 APP = str(APP_ROOT / "app.py")
 STARTS = {
@@ -56,11 +58,14 @@ class Running:
                 break
             time.sleep(0.1)
         assert f"http://127.0.0.1:{self.port}" in self.log.read_text()
+        self.way_in = re.search(r"/\?key=\S+", self.log.read_text())[0]
+        self.cookie = self.get(self.way_in, Cookie="").headers["Set-Cookie"].partition(";")[0]
 
-    def get(self, path="/", **headers):
+    def get(self, path="/", method="GET", **headers):
+        headers = headers if "Cookie" in headers else headers | {"Cookie": self.cookie}
         connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)
         try:
-            connection.request("GET", path, headers=headers)
+            connection.request(method, path, headers=headers)
             return connection.getresponse()
         finally:
             connection.close()
@@ -100,6 +105,41 @@ def test_pages_may_load_nothing_from_elsewhere(server, path):
     assert "default-src 'self'" in response.headers["Content-Security-Policy"]
 
 
+@pytest.mark.parametrize(
+    ("path", "method", "headers"),
+    [
+        ("/", "GET", {}),
+        ("/?key=wrong", "GET", {}),
+        ("/_stcore/stream", "GET", UPGRADE),
+        ("/_stcore/metrics", "GET", {}),
+        ("/media/0a.csv", "GET", {}),
+        ("/_stcore/upload_file/a/b", "PUT", {}),
+    ],
+)
+def test_without_the_key_everything_is_refused(server, path, method, headers):
+    for cookie in ("", server.cookie[:-1]):
+        assert server.get(path, method, Cookie=cookie, **headers).status == 403
+
+
+def test_the_key_becomes_a_cookie_and_leaves_the_address(server):
+    response = server.get(f"/quiz{server.way_in[1:]}&class=2", Cookie="")
+    assert (response.status, response.headers["Location"]) == (303, "/quiz?class=2")
+    assert "HttpOnly" in response.headers["Set-Cookie"]
+    assert server.way_in.partition("=")[2] not in server.cookie
+
+
+def test_the_browser_is_opened_with_no_secret_on_its_command_line(monkeypatch, scratch_home):
+    opened, key = [], Key()
+    monkeypatch.setattr("webbrowser.open", opened.append)
+    key.open_browser("http://127.0.0.1:8501")
+    [page] = scratch_home.iterdir()
+    assert opened == [page.as_uri()]
+    assert key.secret in page.read_text()
+    assert os.name == "nt" or page.stat().st_mode & 0o077 == 0
+    key.tidy_up()
+    assert not page.exists()
+
+
 def test_its_own_page_may_connect(server):
     origin = f"http://127.0.0.1:{server.port}"
     assert server.get("/_stcore/stream", Origin=origin, **UPGRADE).status == 101
@@ -127,7 +167,7 @@ def test_a_start_that_would_face_a_network_is_refused(tmp_path):
         [sys.executable, "-c", STUBBED, *command], capture_output=True, text=True, timeout=60
     )
     assert ended.returncode != 0
-    assert "it has no login" in ended.stderr
+    assert "will not listen" in ended.stderr
     assert "LOOKED UP" not in ended.stdout
 
 

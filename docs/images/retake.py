@@ -45,6 +45,6 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         server = Server(Path(scratch, "home"), Path(scratch, "server.log"))
         try:
-            tour(Dashboard(launch_chromium(playwright), server.url))
+            tour(Dashboard(launch_chromium(playwright), server.link))
         finally:
             server.stop()

@@ -13,7 +13,9 @@ from livekt_core.cli import (
     pretrain,
     report,
     restore,
+    serve,
     sync,
+    teachers,
 )
 from livekt_core.errors import LiveKTError
 
@@ -26,6 +28,8 @@ COMMANDS = {
     "pretrain": pretrain,
     "backup": backup,
     "restore": restore,
+    "serve": serve,
+    "teachers": teachers,
 }
 
 

@@ -30,10 +30,8 @@ def port(text: str) -> int:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from streamlit.web import cli
-
     from livekt_core.ui import sources
-    from livekt_core.ui.server import OPEN_BROWSER_VARIABLE
+    from livekt_core.ui.serving import OPEN_BROWSER_VARIABLE
 
     if arguments.watch:
         if not arguments.watch.exists():
@@ -43,6 +41,11 @@ def run(arguments: argparse.Namespace) -> None:
             check_pass_mark(decisions.pass_mark)
         sources.watch(Watcher(arguments.watch.resolve(), decisions, Store().remembered))
     os.environ[OPEN_BROWSER_VARIABLE] = "" if arguments.no_browser else "1"
+    launch(*[f"--server.port={arguments.port}"] * (arguments.port is not None))
+
+
+def launch(*more: str) -> None:
+    from streamlit.web import cli
 
     # Flags outrank any Streamlit settings that the user has for other apps.
     flags = [
@@ -51,6 +54,4 @@ def run(arguments: argparse.Namespace) -> None:
         "--browser.gatherUsageStats=false",
         "--client.showErrorDetails=none",
     ]
-    if arguments.port is not None:
-        flags.append(f"--server.port={arguments.port}")
-    cli.main(["run", str(APP_ROOT / "app.py"), *flags])
+    cli.main(["run", str(APP_ROOT / "app.py"), *flags, *more])

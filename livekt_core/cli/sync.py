@@ -3,14 +3,10 @@
 import argparse
 import sys
 from getpass import getpass
-from typing import TYPE_CHECKING
 
 from livekt_core.errors import ChoiceNeededError, LiveKTError
 from livekt_core.insights import wording
 from livekt_core.store import Store
-
-if TYPE_CHECKING:
-    from livekt_core.connections.moodle import Moodle
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,7 +24,7 @@ def run(arguments: argparse.Namespace) -> None:
         raise LiveKTError("No class comes from Moodle yet. Connect one on the Moodle page.")
     for site in dict.fromkeys(link.site for link in links.values()):
         if arguments.remember or not connections.get(site):
-            connections.add(moodle := _sign_in(site))
+            moodle = connections.connect(site, **_secrets(site))
             if arguments.remember:
                 connections.remember(moodle)
     for saved in (one for one in store.sound_classes()[0] if one.id in links):
@@ -50,14 +46,12 @@ def run(arguments: argparse.Namespace) -> None:
         raise LiveKTError(f"{wording.listed(failed)} could not be synced.")
 
 
-def _sign_in(site: str) -> "Moodle":
-    """Secrets are typed or piped, so that they are in no list of processes."""
-    from livekt_core.connections.moodle import Moodle
-
+def _secrets(site: str) -> dict[str, str]:
+    """They are typed or piped, so that they are in no list of processes."""
     if not sys.stdin.isatty():
         if token := sys.stdin.readline().strip():
-            return Moodle(site, token)
+            return {"token": token}
         raise LiveKTError(f"The keyring has no token for {site}. Run `livekt sync --remember`.")
     if user_name := input(f"User name at {site} (or nothing, to give a token): "):
-        return Moodle.sign_in(site, user_name, getpass())
-    return Moodle(site, getpass("Token: "))
+        return {"user_name": user_name, "password": getpass()}
+    return {"token": getpass("Token: ")}

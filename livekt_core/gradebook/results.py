@@ -137,9 +137,9 @@ class Results:
         return differ
 
 
-def check_size(answers: int) -> None:
-    if answers > MAX_ANSWERS:
+def check_size(answers: int, most: int = 0) -> None:
+    if answers > (most := most or MAX_ANSWERS):
         raise LogError(
-            f"That would make {answers:,} answers, and a class holds at most {MAX_ANSWERS:,}. "
+            f"That would make {answers:,} answers, and a class holds at most {most:,}. "
             "Split the results into several classes, by group or by term."
         )

@@ -9,6 +9,7 @@ from livekt_core.gradebook.as_log import check_pass_mark
 from livekt_core.gradebook.entries import Import
 from livekt_core.gradebook.parallel import Sign
 from livekt_core.gradebook.placing import Corrections
+from livekt_core.gradebook.results import check_size
 from livekt_core.importing.combining import pass_mark_of
 from livekt_core.importing.day_order import check_settled
 from livekt_core.records import Imported
@@ -42,6 +43,7 @@ def add(
     files: Sequence[Imported],
     corrections: Sequence[Corrections],
     pass_mark: float | None,
+    most_answers: int,
 ) -> ImportSummary:
     """A class's first files may bring their own pass mark."""
     earlier, siblings = contents.pass_mark, Siblings(contents)
@@ -56,6 +58,7 @@ def add(
     if not any(outcome.adds_something for outcome in summary.files):
         contents.set_pass_mark(pass_mark)
         return summary
+    check_size(len(contents.results.attempts), most_answers)
     siblings.save()
     contents.pass_mark = pass_mark
     contents.imports_made += 1

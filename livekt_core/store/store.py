@@ -12,9 +12,10 @@ from livekt_core.gradebook.book import Gradebook
 from livekt_core.gradebook.entries import FlagMark
 from livekt_core.gradebook.parallel import Twin
 from livekt_core.gradebook.placing import Corrections
+from livekt_core.gradebook.results import check_size
 from livekt_core.gradebook.sorting import Fit, fit
 from livekt_core.importing.combining import pass_mark_of
-from livekt_core.log import DEFAULT_PASS_MARK, Log, skills_spelt_alike
+from livekt_core.log import DEFAULT_PASS_MARK, MAX_ANSWERS, Log, skills_spelt_alike
 from livekt_core.records import Imported, Link
 from livekt_core.store import imports, shelf
 from livekt_core.store.contents import Contents
@@ -43,7 +44,8 @@ class Store:
     Each call is one transaction on its own connection, so threads and processes may share it.
     """
 
-    def __init__(self, folder: Path | None = None) -> None:
+    def __init__(self, folder: Path | None = None, most_answers: int = MAX_ANSWERS) -> None:
+        self.most_answers = most_answers  # in one class
         self.path = (folder or data_folder()) / "classes.sqlite3"
 
     # Classes
@@ -121,6 +123,8 @@ class Store:
         new_name: str = "",
     ) -> ImportSummary:
         """What `add` would do, or without a class, what `add_as_class` would."""
+        for file in files:
+            check_size(len(file.answers), self.most_answers)
         if class_id is not None:
             with self._reading(class_id) as contents:
                 return imports.try_adding(contents, Siblings(contents), files, corrections)
@@ -147,7 +151,7 @@ class Store:
         with self._changing(class_id) as contents:
             if link:
                 contents.links = [link]
-            return imports.add(contents, files, corrections, pass_mark)
+            return imports.add(contents, files, corrections, pass_mark, self.most_answers)
 
     def add_as_class(
         self,
@@ -162,7 +166,7 @@ class Store:
         with writing(self.path) as database:
             contents = Contents.create(database, _free_name(database, name), Gradebook(pass_mark))
             contents.links = [link] if link else []
-            summary = imports.add(contents, files, corrections, pass_mark)
+            summary = imports.add(contents, files, corrections, pass_mark, self.most_answers)
             contents.save()
             shelf.seal(database)
         return contents.saved, summary

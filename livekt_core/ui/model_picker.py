@@ -4,7 +4,7 @@ import streamlit as st
 
 from livekt_core.errors import ModelError
 from livekt_core.models import MODELS, Entry
-from livekt_core.ui import session, text, widgets
+from livekt_core.ui import account, session, text, widgets
 
 
 def models() -> None:
@@ -41,6 +41,9 @@ def _offer(entry: Entry) -> None:
     if entry.is_ready:
         if st.button(f"Use {entry.title}", type="primary"):
             _use(entry)
+        return
+    if account.school:
+        st.info(f"Your IT lead can add it to the server, with `livekt models {entry.name}`.")
         return
     st.caption(
         "It is not on this computer yet. Only the model is downloaded: nothing about your pupils is"

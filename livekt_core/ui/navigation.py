@@ -6,7 +6,7 @@ import streamlit as st
 
 from livekt_core.errors import LiveKTError, ModelError
 from livekt_core.models import DEFAULT_MODEL, MODELS
-from livekt_core.ui import address, freshness, links, markup, session, text, widgets
+from livekt_core.ui import account, address, freshness, links, markup, session, text, widgets
 
 _HERE = Path(__file__).parent
 
@@ -41,7 +41,8 @@ def main() -> None:
     if announcement := st.session_state.pop("announcement", None):  # left by the page before
         st.toast(announcement, icon=":material/check:")
     try:
-        page.run()
+        with account.turn():
+            page.run()
     except ModelError as error:
         _model_failed(error)
     except LiveKTError as error:
@@ -76,6 +77,7 @@ def _sidebar() -> None:
         on_change=lambda: session.hide_names(st.session_state["hide-names"]),
         help="For the projector. It holds in every tab and download, and after a restart.",
     )
+    account.sign_out_button()
 
 
 def _model_failed(error: ModelError) -> None:

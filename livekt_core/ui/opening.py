@@ -7,7 +7,7 @@ import streamlit as st
 
 from livekt_core.insights import wording
 from livekt_core.insights.classroom import Classroom
-from livekt_core.ui import links, markup, session, sources, text
+from livekt_core.ui import account, links, markup, session, sources, text
 
 
 @contextmanager
@@ -58,7 +58,7 @@ def welcome() -> None:
     st.title("Who needs help, and why")
     st.markdown(
         "Give LiveKT your class's results. It shows what to go over, who to see first, and the "
-        "classmates behind each prediction. Nothing leaves this computer."
+        f"classmates behind each prediction. Nothing leaves {account.place()}."
     )
     if st.button("Add your results", type="primary", icon=":material/upload_file:"):
         links.go("add_results")

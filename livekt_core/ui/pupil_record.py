@@ -33,10 +33,11 @@ def buttons(classroom: Classroom, student: str, name: str) -> None:
         widgets.download_button("Report for parents", report, "progress-report.html")
         widgets.download_button("Their answers", answers, "pupil-answers.csv")
         if class_id is not None:
+            store = session.store()
             widgets.download_button(
                 "All that is held on them",
                 lambda: json.dumps(
-                    session.store().held_on(class_id, student), indent=2, ensure_ascii=False
+                    store.held_on(class_id, student), indent=2, ensure_ascii=False
                 ).encode(),
                 "pupil-record.json",
                 disabled=hiding,

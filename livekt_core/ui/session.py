@@ -1,7 +1,7 @@
 """What one browser tab has open. All that it works out about a class stays in that tab."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
@@ -22,7 +22,7 @@ from livekt_core.log import Log
 from livekt_core.models import DEFAULT_MODEL, MODELS, Entry, Model
 from livekt_core.store import FlagMark, SavedClass, Store, StoreError
 from livekt_core.store.errors import explained
-from livekt_core.ui import other_tabs, sources
+from livekt_core.ui import account, other_tabs, sources
 from livekt_core.ui.sources import Source
 
 T = TypeVar("T")
@@ -55,20 +55,29 @@ class Tab:
 
 @dataclass
 class Shared:
-    """What all tabs have in common, until LiveKT stops."""
+    """What all of one teacher's tabs have in common, until LiveKT stops."""
 
+    connections: Connections
     removals: int = 0  # how often pupils' data has been erased, undone or deleted
-    connections: Connections = field(default_factory=Connections)
     follower: Follower | None = None
     visits: defaultdict[str, dict[str, Visit]] = field(default_factory=lambda: defaultdict(dict))
     unsaved_marks: dict[str, dict[tuple[str, str], FlagMark]] = field(default_factory=dict)
 
 
-_SHARED: defaultdict[Path, Shared] = defaultdict(Shared)  # by store
+_SHARED: dict[Path, Shared] = {}  # by store
 
 
 def shared() -> Shared:
-    return _SHARED[store().path]
+    if not (found := _SHARED.get(path := store().path)):
+        sites = account.school.settings.moodle_sites if account.school else None
+        found = _SHARED.setdefault(path, Shared(Connections(only=sites)))
+    return found
+
+
+def keep_shared_only_for(stores: Collection[Path]) -> None:
+    """A teacher who has signed out everywhere leaves no token or lesson in memory."""
+    for path in _SHARED.keys() - stores:
+        del _SHARED[path]
 
 
 def tab() -> Tab:
@@ -76,7 +85,7 @@ def tab() -> Tab:
 
 
 def store() -> Store:
-    return Store()
+    return account.store()
 
 
 def refresh() -> None:
@@ -207,9 +216,7 @@ def model() -> Model:
     """The chosen model. It is never downloaded unasked, and no other stands in for it."""
     entry = model_entry()
     if not entry.is_ready:
-        raise ModelError(
-            f"{entry.title} is not on this computer yet. Download it under Model and context."
-        )
+        raise ModelError(f"{entry.title} is not on {account.place()} yet. See Model and context.")
     return entry.load()
 
 

@@ -37,7 +37,7 @@ def visit(browser):
     tabs = []
 
     def open_tab(server, path=""):
-        tabs.append(Dashboard(browser, server.url))
+        tabs.append(Dashboard(browser, server.link))
         tabs[-1].goto(path)
         return tabs[-1]
 

@@ -1,6 +1,7 @@
 """Starts the dashboard and drives it as a teacher would, for tests, timings and screenshots."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -53,8 +54,7 @@ class Server:
     """The dashboard on a free port, with its data in `home` and its output in `log`."""
 
     def __init__(self, home, log, *arguments, command=(sys.executable, "-m", "livekt_core")):
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
+        port = free_port()
         self.url, self.home, self.log = f"http://127.0.0.1:{port}", Path(home), Path(log)
         with self.log.open("wb") as output:
             self._process = subprocess.Popen(
@@ -64,18 +64,24 @@ class Server:
                 stderr=subprocess.STDOUT,
             )
         deadline = time.monotonic() + PATIENCE_MS / 1000
-        while not _listens(port):
+        while not (listens(port) and (link := re.search(r"http\S+", self.log.read_text()))):
             if self._process.poll() is not None or time.monotonic() > deadline:
                 self.stop()
                 raise RuntimeError(f"The dashboard did not start:\n{self.log.read_text()}")
             time.sleep(0.1)
+        self.link = link[0]
 
     def stop(self):
         self._process.kill()
         self._process.wait()
 
 
-def _listens(port):
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def listens(port):
     with socket.socket() as client:
         return client.connect_ex(("127.0.0.1", port)) == 0
 
@@ -83,12 +89,15 @@ def _listens(port):
 class Dashboard:
     """One 1280x720 tab. `requests` holds the address of all that it asked for."""
 
-    def __init__(self, browser, url, **options):
-        self.url, self.requests = url, []
+    def __init__(self, browser, link, **options):
+        """A `link` with a key lets this tab's browser in."""
+        self.url, self.requests = link.partition("/?key=")[0], []
         context = browser.new_context(viewport={"width": 1280, "height": 720}, **options)
         context.set_default_timeout(PATIENCE_MS)
         context.add_init_script(_COUNT_RUNS)
         context.on("request", lambda request: self.requests.append(request.url))
+        if link != self.url:
+            context.request.get(link, max_redirects=0)
         self.page = context.new_page()
         self.page.on("websocket", lambda channel: self.requests.append(channel.url))
         self.main = self.page.get_by_test_id("stMain")

@@ -82,12 +82,18 @@ def test_a_token_reaches_the_keyring_only_if_asked_and_a_bad_one_replaces_nothin
     monkeypatch.setattr(keyring, "get_password", lambda _, site: kept.get(site))
     monkeypatch.setattr(keyring, "delete_password", lambda _, site: kept.pop(site, None))
     connections = Connections()
-    connections.add(connected := Moodle(moodle.url, moodle.token))
+    connected = connections.connect(moodle.url, moodle.token)
     assert Connections().get(moodle.url) is None
     connections.remember(connected)
     with pytest.raises(MoodleError) as refusal:
-        connections.add(Moodle(moodle.url, "mistyped"))
+        connections.connect(moodle.url, "mistyped")
     assert refusal.value.code == DEAD_TOKEN
     assert Connections().get(moodle.url).token == moodle.token
     connections.forget(moodle.url)
     assert kept == {}
+
+
+def test_a_server_asks_nothing_of_a_site_that_is_not_listed(moodle):
+    with pytest.raises(MoodleError, match="may not connect"):
+        Connections(only={f"{moodle.url}2"}).connect(moodle.url, moodle.token)
+    assert moodle.requests == 0

@@ -4,7 +4,6 @@ import pandas as pd
 import pytest
 
 from livekt_core.connections import course
-from livekt_core.connections.moodle import Moodle
 from livekt_core.connections.tokens import Connections
 from livekt_core.errors import MoodleError
 from livekt_core.insights.live_lesson import Lesson
@@ -22,7 +21,7 @@ def follower(moodle):
     moodle.answer(earlier, "Ben O'Hara", "00000", time.time() - 600, finish=True)
     class_id, _ = sync(moodle)
     moodle.add_quiz("Today", sums(9)[4:])
-    (connections := Connections()).add(connected := Moodle(moodle.url, moodle.token))
+    connected = (connections := Connections()).connect(moodle.url, moodle.token)
     quiz = course.quizzes(connected, COURSE)[-1]
     return Follower(Store(), connections, class_id, Store().links()[class_id], quiz)
 

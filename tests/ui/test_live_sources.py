@@ -2,7 +2,6 @@
 
 import pytest
 
-from livekt_core.connections.moodle import Moodle
 from livekt_core.live import watched_file
 from livekt_core.live.watching import Watcher
 from livekt_core.store import Store
@@ -14,7 +13,7 @@ from tests.ui.housekeeping import click, labelled, open_page, saved_class, shown
 
 @pytest.fixture
 def connected(moodle):
-    session.shared().connections.add(Moodle(moodle.url, moodle.token))
+    session.shared().connections.connect(moodle.url, moodle.token)
     moodle.answer(moodle.add_quiz("Halves", sums(2)), "Ada Quill", "10", MONDAY, finish=True)
     return moodle
 

@@ -9,7 +9,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from livekt_core.errors import LiveKTError
 from livekt_core.insights import wording
 from livekt_core.store import backups
-from livekt_core.ui import session, text, widgets
+from livekt_core.ui import account, session, text, widgets
 
 
 def back_up() -> None:
@@ -35,7 +35,8 @@ def back_up() -> None:
         "names your pupils and is not encrypted, so keep it somewhere safe."
     )
     widgets.download_button("Download a backup", content, backups.file_name(), type="primary")
-    st.caption(f"Your classes are saved in {text.markdown(store.path)}")
+    if not account.school:
+        st.caption(f"Your classes are saved in {text.markdown(store.path)}")
 
 
 def restore() -> None:

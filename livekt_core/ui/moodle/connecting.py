@@ -12,7 +12,7 @@ from livekt_core.errors import MoodleError
 from livekt_core.records import Link
 from livekt_core.store.store import MAX_NAME_LENGTH
 from livekt_core.text import unused
-from livekt_core.ui import session, text, widgets
+from livekt_core.ui import account, session, text, widgets
 from livekt_core.ui.moodle import syncing
 
 T = TypeVar("T")
@@ -39,7 +39,7 @@ def form(site: str = "") -> None:
             autocomplete="off",
             help="If you sign in through Microsoft or Google, ask Moodle's administrator for one.",
         )
-        remember = st.checkbox(
+        remember = not account.school and st.checkbox(
             "Keep me connected, in this computer's keyring",
             key=f"{key}-remember",
             help="It holds Moodle's token, never your password. Otherwise LiveKT forgets the "
@@ -62,9 +62,8 @@ def form(site: str = "") -> None:
 def _connect(address: str, user_name: str, password: str, token: str, remember: bool) -> None:
     if not (token or (user_name and password)):
         raise MoodleError("Give your user name and password, or a token.")
-    moodle = Moodle(address, token) if token else Moodle.sign_in(address, user_name, password)
     connections = session.shared().connections
-    connections.add(moodle)
+    moodle = connections.connect(address, token, user_name, password)
     if remember:
         try:
             connections.remember(moodle)
@@ -72,7 +71,7 @@ def _connect(address: str, user_name: str, password: str, token: str, remember: 
             st.session_state["announcement"] = str(error)
 
 
-def account(moodle: Moodle) -> None:
+def status(moodle: Moodle) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"Connected to **{text.markdown(moodle.site)}**", width="content")
         if st.button("Disconnect", widgets.key_for("disconnect", moodle.site), size="small"):
