@@ -8,6 +8,8 @@ import pandas as pd
 
 from livekt_core.log import QuestionDetails
 
+WITHDRAWN = -1.0  # as a score, it takes back an answer whose question no longer counts
+
 
 class Remembered(NamedTuple):
     headings: str = ""  # a digest
@@ -15,8 +17,9 @@ class Remembered(NamedTuple):
 
 
 class Origin(NamedTuple):
-    """For records fetched from a site: its `id` for the quiz, and the `versions` that were read."""
+    """For records fetched from a `site`: its `id` for the quiz, and the `versions` read."""
 
+    site: str = ""
     id: str = ""
     versions: Mapping[str, str] = {}
 

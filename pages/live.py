@@ -30,7 +30,7 @@ if source.snapshot:
         elif isinstance(feed, Watcher):
             watch_view.questions(feed)
     if classroom and lesson:
-        live_view.show(classroom, lesson)
+        live_view.show(classroom, lesson, is_one_quiz=isinstance(feed, Follower))
         opening.footer(classroom)
         if isinstance(feed, Watcher):
             watch_view.settings(feed, classroom.log)

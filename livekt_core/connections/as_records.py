@@ -13,10 +13,9 @@ from livekt_core.records import Imported, Origin
 LAYOUT = "Moodle site"
 
 
-def roster(students: Sequence[Student]) -> Imported:
-    origin = Origin(versions={one.id: "" for one in students})
+def roster(site: str, students: Sequence[Student]) -> Imported:
     return Imported(
-        "Class list", LAYOUT, _table({}), _people(students), _none(), None, origin=origin
+        "Class list", LAYOUT, _table({}), _people(students), _none(), None, origin=Origin(site)
     )
 
 
@@ -32,7 +31,7 @@ def results(site: str, quiz: Quiz, marked: Mapping[Attempt, Sequence[Answer]]) -
         quiz.title,
         {it.question: QuestionDetails(it.wording, it.full_marks, it.key) for it in answers},
         {one.slot: f"{quiz_id} {one.slot}" for one in answers},
-        origin=Origin(quiz_id, {attempt.id: attempt.version for attempt in marked}),
+        origin=Origin(site, quiz_id, {attempt.id: attempt.version for attempt in marked}),
     )
 
 

@@ -10,6 +10,7 @@ from livekt_core.connections.moodle import Moodle, understanding
 from livekt_core.connections.review import Shown, plain_text, read_question
 from livekt_core.errors import MoodleError
 from livekt_core.importing.cells import Distinct, number
+from livekt_core.records import WITHDRAWN
 
 _STAFF = {"manager", "coursecreator", "editingteacher", "teacher"}
 _MARKED_AT_THE_END = {"deferredfeedback", "deferredcbm", "manualgraded"}
@@ -52,7 +53,7 @@ class Attempt(NamedTuple):
 
     @property
     def id(self) -> str:
-        return f"attempt-{self.number}"
+        return str(self.number)
 
 
 class Answer(NamedTuple):
@@ -149,14 +150,15 @@ def _attempt(reply: Mapping[str, Any], quiz: Quiz, student: Student, now: float)
 def _marked(questions: Sequence[Mapping[str, Any]], attempt: Attempt) -> Iterator[Answer]:
     texts = Distinct()
     for one in questions:
-        if not one.get("maxmark"):
+        if one["type"] == "description":
             continue
         shown = read_question(one["html"])
         slot = str(one.get("questionnumber") or one.get("number") or one["slot"])
         slot = f"Q{slot}" if slot[0].isdigit() else slot
         if one["type"].startswith("calculated"):  # one question, with each pupil's own numbers
-            shown = Shown(_NUMBER.sub("#", shown.wording), [], "", "")
-        text = texts.add(": ".join(filter(None, [shown.wording, "; ".join(shown.options)])) or slot)
+            shown = Shown(_NUMBER.sub("#", shown.wording), [], "", "", "")
+        stem = f"{shown.wording} {shown.media}".strip() or slot
+        text = texts.add(": ".join(filter(None, [stem, "; ".join(shown.options)])))
         if (score := _score(one)) is None:
             continue
         # After a second try, the response that stands is not the one that lost the marks.
@@ -166,7 +168,7 @@ def _marked(questions: Sequence[Mapping[str, Any]], attempt: Attempt) -> Iterato
             text,
             shown.wording,
             shown.key,
-            round(one["maxmark"] * attempt.quiz.scale, 5),
+            round((one.get("maxmark") or 0) * attempt.quiz.scale, 5),
             score,
             shown.response * is_telling,
             min(one["lastactiontime"], attempt.handed_in or one["lastactiontime"]),
@@ -175,7 +177,9 @@ def _marked(questions: Sequence[Mapping[str, Any]], attempt: Attempt) -> Iterato
 
 def _score(question: Mapping[str, Any]) -> float | None:
     """A mark is rounded as the quiz's settings say, and written as in the teacher's language."""
-    written, most = str(question.get("mark") or "").replace("٫", "."), question["maxmark"]
+    written, most = str(question.get("mark") or "").replace("٫", "."), question.get("maxmark")
+    if not most:
+        return WITHDRAWN
     if not written:
         return None
     if isnan(mark := number(written)):

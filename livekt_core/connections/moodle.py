@@ -27,7 +27,8 @@ READING = {
 }
 _BATCH = "tool_mobile_call_external_functions"
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
-_A_PAGE = re.compile(r"(/(login|course|my|mod/\w+|user|grade)(/\w+\.php)?|/index\.php)?/*$")
+_FOLDERS = "admin|blog|calendar|course|enrol|grade|group|login|message|mod|my|question|report|user"
+_A_PAGE = re.compile(rf"(/({_FOLDERS})/.*\.php.*|/(course|login|my)|/index\.php)?/*$")
 _LONGEST_REPLY, _LONGEST_WAIT = 100 * 2**20, 4  # in bytes, and in timeouts
 _REMEDIES = {
     "invalidlogin": "Moodle did not accept that user name and password. If you sign in through "

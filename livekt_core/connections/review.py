@@ -13,16 +13,22 @@ _UNSEEN = (
 )
 _BLOCKS = "p, div, br, li, td, th, h1, h2, h3, h4, h5, h6"
 _TYPED = "input[type=text], textarea, [role=textbox], select"
+# Its address has the attempt and the slot, and then the question's own number.
+_FILE = re.compile(r"/question/questiontext/\d+/\d+/(\d+)/([^\"'?<>\s]+)")
 _QUOTES = "'\"“”„‘’«»"
 
 
 class Shown(NamedTuple):
-    """`options` are sorted, since Moodle shuffles them. What is unknown is empty."""
+    """`options` are sorted, since Moodle shuffles them. What is unknown is empty.
+
+    `media` tells apart questions with the same words, and other pictures or recordings.
+    """
 
     wording: str
     options: list[str]
     response: str
     key: str
+    media: str
 
 
 def plain_text(html: str) -> str:
@@ -30,6 +36,8 @@ def plain_text(html: str) -> str:
 
 
 def read_question(html: str) -> Shown:
+    files = dict.fromkeys(_FILE.findall(html))
+    media = " ".join(f"[{question}/{unquote(name)}]" for question, name in files)
     page = _parsed(html)
     chosen = {}
     for box in page.css(".formulation input[type=radio], .formulation input[type=checkbox]"):
@@ -49,7 +57,7 @@ def read_question(html: str) -> Shown:
         for choices in stem.css(".answer"):
             choices.replace_with(" ___ ")
     key = _key(_text(page.css_first(".rightanswer")), options)
-    return Shown(_text(stem), options, "; ".join(filter(None, given)), key)
+    return Shown(_text(stem), options, "; ".join(filter(None, given)), key, media)
 
 
 def _parsed(html: str) -> LexborHTMLParser:

@@ -46,18 +46,13 @@ def changes(
     files.sort(
         key=lambda file: file.answers["utc"].astype("i8").median() if len(file.answers) else 0
     )
-    return Changes([as_records.roster(students), *files], withheld)
+    return Changes([as_records.roster(link.site, students), *files], withheld)
 
 
 def members(moodle: Moodle, link: Link, known: Fetched) -> list[Student]:
     if not (listed := course.students(moodle, link.course, link.group)):
         raise MoodleError("Moodle lists no pupils in that course or group.")
-    return not_erased(listed, known)
-
-
-def not_erased(students: Iterable[Student], known: Fetched) -> list[Student]:
-    """Someone who was fetched before and is no longer in the class must not come back."""
-    return [one for one in students if one.id in known.people or one.id not in known.versions]
+    return [one for one in listed if one.id not in known.erased]
 
 
 def needing_review(attempts: Iterable[Attempt], versions: Mapping[str, str]) -> list[Attempt]:

@@ -57,6 +57,10 @@ class Outcome:
             and not (match.is_open or match.student or match.candidates[0].differ)
         }
 
+    @property
+    def quiz_titles(self) -> list[str]:
+        return [self.titles.get(quiz, self.placed.placement.title) for quiz in self.file.quizzes]
+
     def check_nothing_is_offered(self) -> None:
         """For records that no teacher is looking over."""
         self.check_decided()
@@ -184,6 +188,9 @@ class Adder:
         if is_export:
             known |= exports.own_students(self.book, file)
         for earlier in self.book.files:
+            if file.origin.site and file.origin.site == earlier.origin.site:
+                ids = zip((one.key for one in earlier.people), earlier.students, strict=True)
+                known |= {key: student for key, student in ids if key in file.students}
             if file.digest and (earlier.digest, earlier.people) == (file.digest, file.people):
                 known |= zip(file.students, earlier.students, strict=True)
         known = {key: one for key, one in known.items() if one not in chosen.values()}

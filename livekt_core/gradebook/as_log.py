@@ -19,6 +19,7 @@ from livekt_core.log import (
     passes,
     skills_spelt_alike,
 )
+from livekt_core.records import WITHDRAWN
 
 _UNGRADED = [name for name in ANSWER_COLUMNS if name != "correct"]
 
@@ -58,6 +59,8 @@ def check_pass_mark(pass_mark: float) -> None:
 def _as_corrected(book: Gradebook) -> np.ndarray:
     """Without the questions that are left out, and marked by the keys that were put right."""
     attempts, texts = as_shown(book.results.attempts), book.results.texts
+    if (is_withdrawn := attempts["score"] == WITHDRAWN).any():
+        attempts = attempts[~is_withdrawn]
     for identity, question in book.catalogue.questions.items():
         if identity in texts and question.verdict == LEFT_OUT:
             attempts = attempts[attempts["question"] != texts[identity]]

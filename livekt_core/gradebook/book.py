@@ -65,8 +65,15 @@ class Gradebook:
         return self.results.numbered(file, self.merged(), self.catalogue.leaders())
 
     def versions(self) -> dict[str, str]:
-        """Of all that has been fetched from a site, so that an undo has it fetched again."""
-        return {one: its for file in self.files for one, its in file.origin.versions.items()}
+        """By id, those of the attempts from a site that no file has since changed."""
+        fetched = [file for file in self.files if file.origin.site]
+        attempts = self.results.attempts
+        is_overruled = ~np.isin(attempts["changed_by"], [file.import_id for file in fetched])
+        overruled = set(
+            map(str, np.unique(attempts["source_id"][is_overruled & (attempts["drawn"] != 0)]))
+        )
+        versions = (pair for file in fetched for pair in file.origin.versions.items())
+        return {id_: version for id_, version in versions if id_ not in overruled}
 
     def next_quiz(self) -> int:
         used = [*self.catalogue.titles, *(quiz for file in self.files for quiz in file.quizzes)]
@@ -149,7 +156,13 @@ class Gradebook:
         for file in files:
             changes.append(results.add(results.numbered(file, merged, leaders), tagged))
             for student, person in zip(file.students, file.people, strict=True):
-                self.students[student] = _updated(self.students.get(student, Details()), person)
+                known = self.students.get(student, Details())
+                known = (
+                    known._replace(name="", email="")
+                    if file.origin.site and person.email
+                    else known
+                )
+                self.students[student] = _updated(known, person)
             for asked in file.asked:
                 catalogue.describe(leaders[asked.drawn or asked.question], asked)
         return changes
@@ -160,7 +173,7 @@ def names_of(roster: Mapping[str, Details]) -> dict[str, str]:
 
 
 def _updated(known: Details, person: Person) -> Details:
-    """The first name and e-mail, and the latest section and group."""
+    """The first name and e-mail, unless a site has newer, and the latest section and group."""
     is_stand_in = known.name in ("", known.email, person.id) and person.name
     return Details(
         person.name if is_stand_in else known.name,

@@ -12,7 +12,7 @@ from livekt_core.gradebook.attempts import local_times
 from livekt_core.gradebook.book import Gradebook
 from livekt_core.gradebook.entries import Person, PlacedFile
 from livekt_core.gradebook.mentions import Mentions
-from livekt_core.records import Remembered
+from livekt_core.records import WITHDRAWN, Remembered
 from livekt_core.text import fold, plain_words, unused
 
 
@@ -42,6 +42,11 @@ def namesakes(book: Gradebook, student: str, other: Gradebook) -> list[str]:
         if not names.isdisjoint(its_names) or (has_email and not (names and its_names)):
             found.append(one)
     return found
+
+
+def ids_at_sites(book: Gradebook, student: str) -> list[str]:
+    fetched = (file for file in book.files if file.origin.site)
+    return sorted({person.id for person in _people(fetched, book.aliases(student))})
 
 
 def titles_naming(book: Gradebook, student: str, class_name: str) -> dict[str, tuple[str, bool]]:
@@ -138,7 +143,7 @@ def _sorted_words(name: str) -> tuple[str, ...]:
 
 
 def _answers(file: PlacedFile, person: int) -> list[dict[str, object]]:
-    own = file.answers[file.answers["person"] == person]
+    own = file.answers[(file.answers["person"] == person) & (file.answers["score"] != WITHDRAWN)]
     times = written(pd.Series((local_times(own) + own["offset"]).view(TIME))).fillna("")
     return [
         {

@@ -16,6 +16,7 @@ from livekt_core.gradebook.attempts import (
 )
 from livekt_core.gradebook.entries import ANY_QUIZ, ATTEMPT, Change, PlacedFile
 from livekt_core.log import MAX_ANSWERS
+from livekt_core.records import WITHDRAWN
 from livekt_core.text import fold
 
 
@@ -79,7 +80,9 @@ class Results:
     def add(self, attempts: np.ndarray, tagged: np.ndarray) -> Change:
         """A repeated attempt takes the new mark. The skills of `tagged` questions are no news."""
         in_class, in_file = self._pairs(attempts)
-        check_size(len(self.attempts) + len(attempts) - len(in_file))
+        new = np.delete(attempts, in_file)
+        new = new[new["score"] != WITHDRAWN]
+        check_size(len(self.attempts) + len(new))
 
         before, after = self.attempts[in_class], attempts[in_file]
         kept = before.copy()
@@ -98,13 +101,14 @@ class Results:
             is_touched |= differs
             is_updated |= differs & (before[name] != 0)
         is_touched |= is_updated
-        kept["changed_by"][is_touched] = after["changed_by"][is_touched]
+        is_theirs = is_touched | ((after["source_id"] != 0) & (after["drawn"] != 0))  # a site's
+        kept["changed_by"][is_theirs] = after["changed_by"][is_theirs]
 
-        self.attempts = np.concatenate([self.attempts, np.delete(attempts, in_file)])
+        self.attempts = np.concatenate([self.attempts, new])
         self.attempts[in_class] = kept
         updated = int(is_updated.sum())
         return Change(
-            len(attempts) - len(in_file),
+            len(new),
             updated,
             len(in_file) - updated,
             int(is_touched.sum()) - updated,

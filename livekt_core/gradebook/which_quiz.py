@@ -181,7 +181,11 @@ def _compare_labels(
 ) -> _Labels:
     matched = [one for one in file.asked if one.label in questions]
     wordings = [(one.wording, quiz.asked[questions[one.label]].wording) for one in matched]
-    conflicts = sum(bool(own and other) and fold(own) != fold(other) for own, other in wordings)
+    conflicts = sum(map(_differ, *zip(*wordings, strict=True))) if wordings else 0
+    keys = [(one.key, quiz.asked[questions[one.label]].key) for one in matched]
+    other_keys = sum(bool(own and other) and fold(own) != fold(other) for own, other in keys)
+    # "Spell the word that you hear" is another question each week.
+    is_rekeyed = other_keys > (0 if file.origin.id else len(matched) / 2)
     other_wording = bool(file.title) and 2 * conflicts > len(matched)
     is_spelt_out = is_worded([one.label for one in matched]) or is_worded(
         [own if other else "" for own, other in wordings]
@@ -190,10 +194,16 @@ def _compare_labels(
         same_title=fold_title(file.own_title) in map(fold_title, quiz.titles)
         or quiz.is_reported_like(file),
         like_title=quiz.is_named_like(file),
-        same_questions=are_ids or (is_spelt_out and not other_wording),
+        same_questions=are_ids or (is_spelt_out and not (other_wording or is_rekeyed)),
         other_wording=other_wording,
         same_bytes=any(file.digest and file.digest == earlier.digest for earlier in quiz.files),
     )
+
+
+def _differ(wording: str, other: str) -> bool:
+    """Moodle's Responses report has a question's options after its text."""
+    short, long = sorted(map(fold, (wording, other)), key=len)
+    return bool(short) and short != long and not long.startswith(f"{short}: ")
 
 
 def _is_report_of(file: PlacedFile, fetched: PlacedFile) -> bool:

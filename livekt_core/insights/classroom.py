@@ -166,7 +166,9 @@ class Classroom:
 
     def forecast(self, target: Target | None = None) -> pd.DataFrame:
         """By student: the `question` and `skill` of `queries`, and the `chance` on it."""
-        queries = self.queries(target)
+        return self.chances(self.queries(target))
+
+    def chances(self, queries: pd.DataFrame) -> pd.DataFrame:
         return queries.assign(chance=self.reading.predict(queries)).set_index("student")
 
     def after(self, count: int, earlier: "Classroom | None" = None) -> "Classroom":

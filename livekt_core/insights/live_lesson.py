@@ -1,13 +1,15 @@
 """The lesson that is going on: who needs the teacher, and what the class is missing right now."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import starmap
 from typing import NamedTuple
 
 import pandas as pd
 
+from livekt_core.insights.next_step import NEW_QUESTION, next_steps
 from livekt_core.insights.questions import Missed, missed
 from livekt_core.insights.tallies import first_tries
 from livekt_core.log import BREAK_BETWEEN_LESSONS, Log
@@ -19,7 +21,7 @@ RULE = (
 _LATEST_EACH = 3  # answers of a student, which are what they are doing right now
 
 # A student's answers in this lesson when the teacher came. A count would outlast the lesson.
-Visit = tuple[tuple[str, int], ...]
+Visit = Counter[tuple[str, int]]
 
 
 class Waiting(NamedTuple):
@@ -51,23 +53,22 @@ class Lesson:
 
     def visit(self, student: str) -> Visit:
         own = self.answers.loc[self.answers["student"] == student, ["question", "correct"]]
-        # A second file puts a title in front of every question.
-        return tuple((one.rpartition(": ")[2], right) for one, right in own.to_numpy())
+        return Counter(starmap(_mark, own.to_numpy()))
 
-    def helped(self, visits: Mapping[str, Visit]) -> dict[str, int]:
-        """For the `visits` that were in this lesson, how many answers came before each."""
-        return {it: len(its) for it, its in visits.items() if self.visit(it)[: len(its)] == its}
+    def helped(self, visits: Mapping[str, Visit]) -> dict[str, Visit]:
+        """The `visits` that were in this lesson."""
+        return {student: its for student, its in visits.items() if its <= self.visit(student)}
 
     def queue(self, visits: Mapping[str, Visit] | None = None) -> list[Waiting]:
         """A visit wipes the slate. Nothing else is remembered, so every tab has the same queue."""
-        wiped = self.helped(visits or {})
+        wiped = {student: its.copy() for student, its in self.helped(visits or {}).items()}
         outcomes: defaultdict[str, list[int]] = defaultdict(list)
         waiting: dict[str, str] = {}
         for student, question, correct in self.answers[
             ["student", "question", "correct"]
         ].to_numpy():
-            if wiped.get(student):
-                wiped[student] -= 1
+            if student in wiped and wiped[student][mark := _mark(question, correct)]:
+                wiped[student][mark] -= 1
                 continue
             recent = outcomes[student]
             recent.append(correct)
@@ -76,6 +77,13 @@ class Lesson:
             elif student in waiting or (not correct and recent[-4:].count(0) >= 3):
                 waiting[student] = question
         return [Waiting(one, question, outcomes[one][-5:]) for one, question in waiting.items()]
+
+    def steps_in_the_quiz(self) -> pd.DataFrame:
+        """Every student's query, where the lesson is one quiz. Some have yet to begin it."""
+        starts = self.answers.drop_duplicates("student")[["question", "skill"]].value_counts()
+        question, skill = next(iter(starts.index), (NEW_QUESTION, ""))
+        steps = next_steps(Log(self.answers)).set_index("student").reindex(self.log.roster.index)
+        return steps.fillna({"question": question, "skill": skill}).reset_index()
 
     @cached_property
     def most_missed(self) -> Missed | None:
@@ -86,6 +94,10 @@ class Lesson:
         if misses.empty or misses.max() < 2:
             return None
         return missed(self.log, tries[tries["question"] == misses.idxmax()])
+
+
+def _mark(question: str, correct: int) -> tuple[str, int]:
+    return question.rpartition(": ")[2], correct  # a second file puts a title before each question
 
 
 def can_be_replayed(log: Log) -> bool:

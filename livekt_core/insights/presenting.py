@@ -30,8 +30,7 @@ def by_wording(log: Log) -> Log:
 
 def nameless(log: Log, classes: Sequence[Log]) -> Log:
     """A title loses any word of a name from `classes`, and a question or topic a whole name."""
-    details = [one.roster[column] for one in classes for column in ("name", "email")]
-    mentions = Mentions(set(pd.concat(details[::2])), set(pd.concat(details[1::2])), ())
+    mentions = _mentions(classes)
 
     def in_content(text: str) -> str:
         return mentions.from_content(text).replace(ERASED, HIDDEN)
@@ -61,10 +60,19 @@ def nameless(log: Log, classes: Sequence[Log]) -> Log:
     return without_names(_relabelled(log, _kept_apart(log.questions.index, in_question)), classes)
 
 
+def nameless_title(title: str, log: Log) -> str:
+    return _mentions([log]).from_title(title).replace(ERASED, HIDDEN)
+
+
 def between(log: Log, first: date, last: date) -> Log:
     days = log.answers["time"].dt.normalize()
     kept = log.answers[days.between(pd.Timestamp(first), pd.Timestamp(last))]
     return replace(log, answers=kept.reset_index(drop=True), enrolled=log.roster)
+
+
+def _mentions(classes: Sequence[Log]) -> Mentions:
+    rosters = pd.concat([one.roster for one in classes])
+    return Mentions(set(rosters["name"]), set(rosters["email"]), ())
 
 
 def _kept_apart(texts: Iterable[str], change: Callable[[str], str]) -> dict[str, str]:

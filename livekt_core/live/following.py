@@ -10,7 +10,7 @@ from livekt_core.connections import as_records, course, syncing
 from livekt_core.connections.course import Answer, Attempt, Quiz, Student
 from livekt_core.connections.moodle import DEAD_TOKEN
 from livekt_core.connections.tokens import Connections
-from livekt_core.errors import ChoiceNeededError, LiveKTError, MoodleError
+from livekt_core.errors import LiveKTError, MoodleError
 from livekt_core.live.snapshot import Snapshot
 from livekt_core.records import Imported, Link
 from livekt_core.store import ImportSummary, Store
@@ -27,7 +27,7 @@ class Follower:
     ) -> None:
         self.class_id, self.link, self.quiz = class_id, link, quiz
         self._store, self._connections = store, connections
-        self.needs_token = False
+        self.needs_token = self.has_questions = False
         self._students: list[Student] = []
         self._marked: dict[str, tuple[Attempt, list[Answer] | None]] = {}
         self._listed_at = self._due_at = 0.0
@@ -48,8 +48,6 @@ class Follower:
             for step in (self._fetch, self._publish):
                 try:
                     step()
-                except ChoiceNeededError:
-                    problems.append("LiveKT has a question first. Sync the class under Moodle.")
                 except LiveKTError as error:
                     problems.append(str(error))
                     self.needs_token |= isinstance(error, MoodleError) and error.code == DEAD_TOKEN
@@ -64,8 +62,9 @@ class Follower:
         """With the very latest answers, or not at all."""
         with self._busy:
             self._fetch()
-            self._publish()  # which refuses if anything is open
-            return self._store.add(self.class_id, self._files())
+            for outcome in self._store.preview(self.class_id, files := self._files()).files:
+                outcome.check_nothing_is_offered()
+            return self._store.add(self.class_id, files)
 
     def forget(self) -> None:
         """Show nothing until the class has been read again, since a pupil may have been erased."""
@@ -89,7 +88,9 @@ class Follower:
         state = classes, self._students, {id_: its for id_, (_, its) in self._marked.items()}
         if state == self._published or not self._students:
             return
-        log, titles = self._store.load_with(self.class_id, self._files())
+        log, outcomes = self._store.load_with(self.class_id, self._files())
+        titles = [title for outcome in outcomes for title in outcome.quiz_titles]
+        self.has_questions = any(one.is_open or one.likely_matches for one in outcomes)
         times = log.answers["time"].where(log.answers["quiz"].isin(titles))
         heard = times.mask(times > (now := pd.Timestamp.now().as_unit("us")), now)
         revision = self._snapshot.revision + 1
@@ -97,9 +98,10 @@ class Follower:
         self._published = state
 
     def _files(self) -> list[Imported]:
-        self._students = syncing.not_erased(self._students, self._store.fetched(self.class_id))
+        erased = self._store.fetched(self.class_id).erased
+        self._students = [one for one in self._students if one.id not in erased]
         present = {one.id for one in self._students}
         self._marked = {it: its for it, its in self._marked.items() if its[0].student.id in present}
         marked = {attempt: answers for attempt, answers in self._marked.values() if answers}
         results = [as_records.results(self.link.site, self.quiz, marked)] if marked else []
-        return [as_records.roster(self._students), *results]
+        return [as_records.roster(self.link.site, self._students), *results]

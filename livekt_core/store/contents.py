@@ -21,7 +21,7 @@ from livekt_core.store.errors import StoreError
 from livekt_core.store.lists import Lists, UnsoundError, checksum
 from livekt_core.store.records import PastImport, SavedClass
 
-PARTS = [*(part.name for part in fields(Gradebook)), "context", "links"]
+PARTS = [*(part.name for part in fields(Gradebook)), "context", "links", "erased"]
 
 
 class Contents(Gradebook):
@@ -97,6 +97,10 @@ class Contents(Gradebook):
     def links(self) -> list[Link]:
         return [Link(*row) for row in self._lists.read("links")]
 
+    @cached_property
+    def erased(self) -> list[str]:
+        return [id_ for (id_,) in self._lists.read("erased")]
+
     def past_imports(self) -> list[PastImport]:
         """Newest first. Like `remembered`, it unpacks no file."""
         found = {
@@ -133,6 +137,8 @@ class Contents(Gradebook):
             write("merges", self.merges.items())
         if "context" in used:
             write("context_classes", zip(self.context))
+        if "erased" in used:
+            write("erased", zip(self.erased))
         for part in used.keys() & {"imports", "flag_marks", "links"}:
             write(part, used[part])
 

@@ -48,10 +48,10 @@ class PastImport:
 
 @dataclass(frozen=True)
 class Fetched:
-    """The `versions` that a class has had from a site, and the ids of the `people` still in it."""
+    """The `versions` that a class has had from a site, and the site's ids for those `erased`."""
 
     versions: dict[str, str] = field(default_factory=dict)
-    people: set[str] = field(default_factory=set)
+    erased: set[str] = field(default_factory=set)
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ CREATE TABLE attempts (
     response INTEGER NOT NULL,
     heading INTEGER NOT NULL,    -- stands in for the title of a quiz that has none
     quiz INTEGER NOT NULL,
-    score REAL NOT NULL,         -- a share of full marks
+    score REAL NOT NULL,         -- a share of full marks, or -1 if it has been withdrawn
     time INTEGER NOT NULL,       -- microseconds since 1970, or the least integer if unknown
     "offset" INTEGER NOT NULL,   -- from that, when the attempt began, to the answer's own
     is_utc INTEGER NOT NULL,     -- or else the time is as its file wrote it, with no zone
@@ -134,6 +134,14 @@ CREATE TABLE links (
     PRIMARY KEY (class_id, position)
 ) WITHOUT ROWID;
 
+-- Moodle's numbers for the pupils who have been erased, so that no sync brings them back.
+CREATE TABLE erased (
+    class_id INTEGER NOT NULL REFERENCES classes ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    id TEXT NOT NULL,
+    PRIMARY KEY (class_id, position)
+) WITHOUT ROWID;
+
 -- The history: what each file said, and where that went. Undo and merging recount from it.
 
 CREATE TABLE imports (
@@ -155,7 +163,7 @@ CREATE TABLE files (
     digest TEXT NOT NULL,     -- of its bytes
     headings TEXT NOT NULL,   -- a digest of its row of headings
     choices TEXT NOT NULL,    -- JSON: corrections to make to the next file with those
-    origin TEXT NOT NULL,     -- JSON: [a site's id for the quiz, {what was fetched: its version}]
+    origin TEXT NOT NULL,     -- JSON: [site, its id for the quiz, {attempt: the version fetched}]
     people TEXT NOT NULL,     -- JSON: [[student, key, name, email, id, section, group], ...]
     asked TEXT NOT NULL,      -- JSON: [[label, skill, heading, wording, full marks, key,
                               --         tool's id, question, quiz, drawn as, drawn], ...]

@@ -6,7 +6,7 @@ from pathlib import Path
 from sqlite3 import Connection
 
 from livekt_core.gradebook import personal_data
-from livekt_core.gradebook.adding import Adder
+from livekt_core.gradebook.adding import Adder, Outcome
 from livekt_core.gradebook.as_log import as_log, check_pass_mark
 from livekt_core.gradebook.book import Gradebook
 from livekt_core.gradebook.entries import FlagMark
@@ -171,14 +171,12 @@ class Store:
             shelf.seal(database)
         return contents.saved, summary
 
-    def load_with(self, class_id: int, files: Sequence[Imported]) -> tuple[Log, list[str]]:
-        """The class as `add` would leave it, and the files' quizzes there. Nothing is saved."""
+    def load_with(self, class_id: int, files: Sequence[Imported]) -> tuple[Log, list[Outcome]]:
+        """The class with `files`, in which whatever is open counts as new. Nothing is saved."""
         with self._reading(class_id) as contents:
-            adder, quizzes = Adder(contents, suggests=True), set()
-            for file in files:
-                (outcome := adder.add(file, Corrections())).check_nothing_is_offered()
-                quizzes |= outcome.file.quizzes
-            return as_log(contents), [contents.catalogue.titles.get(one, "") for one in quizzes]
+            adder = Adder(contents, suggests=True)
+            outcomes = [adder.add(file, Corrections()) for file in files]
+            return as_log(contents), outcomes
 
     def remembered(self) -> dict[str, str]:
         """The corrections that were made to the latest saved file with each row of headings."""
@@ -216,8 +214,7 @@ class Store:
 
     def fetched(self, class_id: int) -> Fetched:
         with self._reading(class_id) as contents:
-            people = {one.id for file in contents.files for one in file.people}
-            return Fetched(contents.versions(), people)
+            return Fetched(contents.versions(), set(contents.erased))
 
     # Quizzes and questions, named as in the log
 
@@ -376,6 +373,7 @@ class Store:
             if contents.name in titles and contents.name in naming:
                 taken = {one.name for one in shelf.others(contents)}
                 contents.name = unused(naming[contents.name][0], taken)
+            contents.erased += personal_data.ids_at_sites(contents, student)
             personal_data.erase(contents, student, titles)
         compact(self.path)
 

@@ -12,8 +12,9 @@ _LONGEST_QUEUE, _MOST_HELPED = 12, 5
 _LARGEST_BOARD = 120
 
 
-def show(classroom: Classroom, lesson: Lesson) -> None:
-    names, forecast, answers = session.names(classroom.log), classroom.forecast(), lesson.answers
+def show(classroom: Classroom, lesson: Lesson, is_one_quiz: bool = False) -> None:
+    names, answers = session.names(classroom.log), lesson.answers
+    forecast = classroom.chances(lesson.steps_in_the_quiz() if is_one_quiz else classroom.queries())
     working = names[names.index.isin(answers["student"])]
     if answers.empty:
         st.info("Nobody has answered in the last hour. The lesson will show as soon as they do.")

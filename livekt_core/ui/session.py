@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
+from threading import Lock
 from typing import Any, TypeVar
 
 import pandas as pd
@@ -60,6 +61,7 @@ class Shared:
     connections: Connections
     removals: int = 0  # how often pupils' data has been erased, undone or deleted
     follower: Follower | None = None
+    syncing: Lock = field(default_factory=Lock)
     visits: defaultdict[str, dict[str, Visit]] = field(default_factory=lambda: defaultdict(dict))
     unsaved_marks: dict[str, dict[tuple[str, str], FlagMark]] = field(default_factory=dict)
 
@@ -107,7 +109,7 @@ def refresh() -> None:
     if (follower := shared().follower) and follower.class_id not in {it.id for it in state.classes}:
         follower = shared().follower = None
     own = [
-        *sources.followed(follower, state.hide_names),
+        *sources.followed(follower, state.classes, state.hide_names),
         *sources.watched(state.hide_names),
         *saved,
     ]

@@ -67,10 +67,15 @@ def watched(hide_names: bool) -> list[Source]:
     ]
 
 
-def followed(feed: Follower | None, hide_names: bool) -> list[Source]:
-    if not feed:
-        return []
-    return [_live(FOLLOWED, f"Following {'a quiz' if hide_names else feed.quiz.title}", feed)]
+def followed(
+    feed: Follower | None, classes: Iterable[SavedClass], hide_names: bool
+) -> list[Source]:
+    title = "a quiz" if hide_names or not feed else feed.quiz.title
+    return [
+        _live(FOLLOWED, f"{one.name}: {title}", feed)
+        for one in classes
+        if feed and one.id == feed.class_id
+    ]
 
 
 def _live(key: str, title: str, feed: Watcher | Follower) -> Source:

@@ -210,11 +210,14 @@ def student_button(
 
 def list_button(label: str, *identity: Hashable, **style: Any) -> bool:
     """For a row that then leaves its list, so that a double click would land on the next row."""
-    if not st.button(label, key=key_for(label, *identity), size="small", **style):
-        return False
-    latest, now = st.session_state.get("list-clicked", -inf), time.monotonic()
-    st.session_state["list-clicked"] = now
-    return now - latest > DOUBLE_CLICK_SECONDS
+    is_clicked = st.button(label, key=key_for(label, *identity), size="small", **style)
+    return is_clicked and not is_second_click()
+
+
+def is_second_click() -> bool:
+    latest, now = st.session_state.get("clicked-at", -inf), time.monotonic()
+    st.session_state["clicked-at"] = now
+    return now - latest <= DOUBLE_CLICK_SECONDS
 
 
 def csv_button(label: str, table: pd.DataFrame, file_name: str) -> None:

@@ -18,6 +18,7 @@ from tests.connections.stand_in import COURSE, PASSWORD, USER_NAME
         (" https://example.org/vle/course/view.php?id=4#top ", "https://example.org/vle"),
         ("https://example.org/my/", "https://example.org"),
         ("https://example.org/mod/quiz/report.php?id=1", "https://example.org"),
+        ("https://example.org/m/grade/report/grader/index.php?id=2", "https://example.org/m"),
         ("http://localhost:8080/login/index.php", "http://localhost:8080"),
     ],
 )

@@ -40,7 +40,7 @@ def test_html_is_read_as_a_person_would_read_it():
     ],
 )
 def test_the_response_and_key_are_found_in_any_order_or_language(answer, sentence, response, key):
-    assert question("Which?", answer, sentence)[2:] == (response, key)
+    assert question("Which?", answer, sentence)[2:4] == (response, key)
 
 
 def test_what_a_pupil_typed_into_a_gap_is_not_in_the_wording():

@@ -127,6 +127,45 @@ def test_an_erased_pupil_does_not_come_back_and_a_newcomer_does(moodle):
     sync(moodle, class_id)
     assert set(marks(class_id)) == {*SAT, "Gus Late"} - {"Ada Quill"}
     assert b"Quill" not in Store().path.read_bytes()
+    for past in Store().imports(class_id):
+        Store().undo(class_id, past.id)
+    assert "Ada Quill" not in marks(sync(moodle, class_id)[0])
+
+
+def test_a_pupil_who_is_renamed_is_the_same_pupil(moodle):
+    sit(moodle)
+    class_id, _ = sync(moodle)
+    moodle.users[FIRST_ID] = "Ada Smith"
+    assert marks(sync(moodle, class_id)[0])["Ada Smith"] == SAT["Ada Quill"]
+
+
+def test_a_sync_puts_back_the_marks_that_an_older_csv_changed(moodle):
+    quiz = sit(moodle)
+    older = read_file(io.StringIO(moodle.grades_csv(quiz)), name="8A-Halves-grades.csv")
+    moodle.regrade(quiz.slots[0], "1.2")
+    class_id, _ = sync(moodle)
+    regraded = marks(class_id)
+    assert Store().add(class_id, [older]).updated == 4
+    assert marks(sync(moodle, class_id)[0]) == regraded
+    assert sync(moodle, class_id)[1].import_id is None
+
+
+def test_a_question_that_is_set_to_no_marks_stops_counting(moodle):
+    quiz = sit(moodle)
+    class_id, _ = sync(moodle)
+    quiz.slots[0].marks = 0
+    moodle.regrade(quiz.slots[0], quiz.slots[0].key)
+    assert marks(sync(moodle, class_id)[0]) == {name: its[1:] for name, its in SAT.items()}
+
+
+@pytest.mark.parametrize("keys", [("cat", "one"), ("4", "4")])
+def test_the_same_words_with_another_key_or_picture_are_another_question(moodle, keys):
+    for week, key in enumerate(keys):
+        picture = f'<img src="/pluginfile.php/9/question/questiontext/5/2/{week}/image.png">'
+        wording = "Write down what this is" + picture * (keys[0] == keys[1])
+        quiz = moodle.add_quiz(f"Week {week}", [Question(wording, key)])
+        moodle.answer(quiz, "Ada Quill", "1", MONDAY + week * 7 * 86400, finish=True)
+    assert tuple(Store().load(sync(moodle)[0]).questions["key"]) == keys
 
 
 def test_a_failure_saves_nothing_and_an_attempt_that_is_withheld_spoils_no_other(moodle):

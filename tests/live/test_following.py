@@ -5,8 +5,9 @@ import pytest
 
 from livekt_core.connections import course
 from livekt_core.connections.tokens import Connections
-from livekt_core.errors import MoodleError
+from livekt_core.errors import ChoiceNeededError, MoodleError
 from livekt_core.insights.live_lesson import Lesson
+from livekt_core.insights.next_step import NEW_QUESTION
 from livekt_core.live.following import Follower
 from livekt_core.store import Store
 from tests.connections.helpers import marks, sync
@@ -66,3 +67,26 @@ def test_a_pupil_who_is_erased_during_the_lesson_leaves_it_even_if_moodle_is_dow
     Store().erase_student(follower.class_id, ADA)
     moodle.failure = "gone"
     assert ADA not in follower.refresh().log.roster.index
+
+
+def test_the_next_step_is_in_the_quiz_that_is_followed(moodle, follower):
+    def steps():
+        snapshot = follower.refresh()
+        lesson = Lesson(snapshot.log, snapshot.heard, pd.Timestamp.now())
+        return lesson.steps_in_the_quiz()["question"].tolist()[:3]
+
+    assert steps() == [NEW_QUESTION] * 3
+    moodle.answer(moodle.quizzes[-1], "Ada Quill", "11")
+    moodle.answer(moodle.quizzes[-1], "Cléo Marsh", "1")
+    assert steps() == [NEW_QUESTION, "Today: Q1", "Today: Q2"]
+
+
+def test_a_newcomer_who_may_be_a_pupil_does_not_hold_up_the_lesson_but_does_the_save(
+    moodle, follower
+):
+    del moodle.users[FIRST_ID]
+    moodle.answer(moodle.quizzes[-1], "Dev Rao", "000")
+    moodle.users[70] = "Ada Quil"
+    assert (len(waiting(follower.refresh())), follower.has_questions) == (1, True)
+    with pytest.raises(ChoiceNeededError):
+        follower.save()

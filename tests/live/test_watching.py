@@ -230,3 +230,11 @@ def test_a_new_line_in_a_long_file_is_read_without_the_rest(file, monkeypatch):
     monkeypatch.delattr("livekt_core.live.watched_file.read_file")
     desk.write(file, text + "Zoë,Q1,0\n")
     assert desk.students()[-2:] == ["P29", "Zoë"]
+
+
+def test_filling_in_an_earlier_question_does_not_undo_a_visit(file):
+    desk, grid = Desk(file), "Pupil,Q1,Q2,Q3,Q4\nAnn,1,1,0,1\nCy,{},0,0,0\n"
+    desk.write(file, grid.format(""))
+    visits = {"Cy": desk.lesson().visit("Cy")}
+    desk.write(file, grid.format(1))
+    assert desk.waiting(visits=visits) == []

@@ -37,7 +37,7 @@ def test_a_course_waits_for_the_teacher_where_its_pupils_may_be_the_classs(conne
     assert "Ada Quill → Ada Quil" in shown(click(app, "Import"))
     assert (len(Store().imports(class_id)), Store().links()) == (1, {})
     assert "Saved 2 new answers" in shown(click(app, "Accept 1 similar name"))
-    assert marks(class_id)["Ada Quil"] == "110"
+    assert marks(class_id)["Ada Quill"] == "110"
     assert len(Store().load(class_id).roster) == 6
 
 

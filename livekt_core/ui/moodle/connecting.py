@@ -64,6 +64,7 @@ def _connect(address: str, user_name: str, password: str, token: str, remember: 
         raise MoodleError("Give your user name and password, or a token.")
     connections = session.shared().connections
     moodle = connections.connect(address, token, user_name, password)
+    st.session_state.pop("syncs", None)  # which failed for want of this
     if remember:
         try:
             connections.remember(moodle)
@@ -88,6 +89,8 @@ def course_picker(moodle: Moodle) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         number = pick("Course", courses, f"{key}-course")
         groups = asked_once(moodle, number, lambda: course.groups(moodle, number))
+        if session.hiding_names():  # a group may be of one pupil
+            groups = {one: f"Group {place}" for place, one in enumerate(groups, 1)}
         group = pick("Group", {0: "The whole course"} | groups, f"{key}-{number}") if groups else 0
         link = Link(moodle.site, number, group)
         if taken := [classes[one] for one, its in linked.items() if its == link and one in classes]:

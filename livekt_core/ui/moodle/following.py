@@ -6,6 +6,7 @@ from livekt_core.connections import course
 from livekt_core.connections.moodle import DEAD_TOKEN
 from livekt_core.errors import ChoiceNeededError, LiveKTError, MoodleError
 from livekt_core.insights import wording
+from livekt_core.insights.presenting import nameless_title
 from livekt_core.live.following import Follower
 from livekt_core.records import Link
 from livekt_core.ui import links, session, sources, text
@@ -26,14 +27,15 @@ def picker(class_id: int, link: Link) -> None:
             connecting.form(link.site)
         return
     quizzes = {one.number: one for one in sorted(found, key=lambda one: -one.number)}
+    titles = {number: quiz.title for number, quiz in quizzes.items()}
+    if session.hiding_names() and (log := session.log()):
+        titles = {number: nameless_title(title, log) for number, title in titles.items()}
+    if shared.follower:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.info("You are following a quiz, which is not saved yet. Another would replace it.")
+            st.button("Go to it", on_click=session.open_class, args=(sources.FOLLOWED,))
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        number = (
-            connecting.pick(
-                "Quiz", {it: its.title for it, its in quizzes.items()}, f"follow-{class_id}"
-            )
-            if quizzes
-            else 0
-        )
+        number = connecting.pick("Quiz", titles, f"follow-{class_id}") if quizzes else 0
         if st.button("Follow it", type="primary", icon=":material/sensors:", disabled=not quizzes):
             store, quiz = session.store(), quizzes[number]
             shared.follower = Follower(store, shared.connections, class_id, link, quiz)
@@ -74,6 +76,8 @@ def notices(follower: Follower) -> None:
             "see answers as they come, open the quiz's settings in Moodle before the lesson, and "
             "under **Question behaviour** set **How questions behave** to **Immediate feedback**."
         )
+    if follower.has_questions:
+        links.link("moodle", "A pupil or this quiz may be in the class already. Sync it to say.")
     if follower.needs_token:
         with st.popover("Connect to Moodle again", type="primary"):
             connecting.form(follower.link.site)

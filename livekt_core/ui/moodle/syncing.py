@@ -53,17 +53,20 @@ def sync_button() -> None:
 
 def start(jobs: Sequence[Job]) -> None:
     """The work is done by `progress`, so that a second click interrupts it and loses nothing."""
-    st.session_state["syncs"] = list(jobs)
+    is_under_way = any(not (job.result or job.files) for job in st.session_state.get("syncs", ()))
+    if not (widgets.is_second_click() or is_under_way):
+        st.session_state["syncs"] = list(jobs)
     links.go("moodle")
 
 
 def progress() -> None:
     for job in st.session_state.get("syncs", ()):
         try:
-            if not (job.files or job.result):
-                _fetch(job)
-            if job.files:
-                _settle(job)
+            with session.shared().syncing:  # the run that a click interrupts is not stopped at once
+                if not (job.files or job.result):
+                    _fetch(job)
+                if job.files:
+                    _settle(job)
         except LiveKTError as error:
             job.files, job.result, job.has_failed = {}, f"Nothing was saved. {error}", True
             if isinstance(error, MoodleError) and error.code == DEAD_TOKEN:
