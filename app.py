@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from livekt_core.ui import navigation, serving
+from livekt_core.ui import serving
+from livekt_core.ui.frame import navigation
 
 
 def main() -> None:

@@ -17,7 +17,7 @@ from playwright.sync_api import Browser, sync_playwright
 from livekt_core.importing import read_file, read_log
 from livekt_core.insights.live_lesson import Lesson
 from livekt_core.store import Store
-from livekt_core.ui.links import HOUSEKEEPING, PAGES, TEACHING
+from livekt_core.ui.frame.links import HOUSEKEEPING, PAGES, TEACHING
 from sample_data.simulate import maths_class
 from tests.browser.harness import Dashboard, Server, launch_chromium
 from tests.connections.stand_in import StandIn, sums

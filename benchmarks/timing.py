@@ -29,3 +29,25 @@ def median_seconds(job: Callable[[], object], runs: int = 9, *, warm: bool = Tru
         job()
         times.append(time.perf_counter() - start)
     return statistics.median(times)
+
+
+def year(students: int, weeks: int = 40) -> pd.DataFrame:
+    """Weekly quizzes of ten multiple-choice questions, untagged, with a few pupils away each week."""
+    rng = np.random.default_rng(students)
+    week, student, place = np.indices((weeks, students, 10)).reshape(3, -1)
+    words = np.array([f"word{letter}{other}" for letter in "abcdefghij" for other in "klmnopqrst"])
+    wordings = np.array([" ".join(rng.choice(words, 6)) + "?" for _ in range(10 * weeks)])
+    margin = rng.normal(0.6, 1, students)[student] + rng.normal(0, 1, (weeks, 10))[week, place]
+    correct = rng.random(len(week)) < 1 / (1 + np.exp(-margin))
+    table = pd.DataFrame(
+        {
+            "student": [f"Pupil {number}" for number in student],
+            "quiz": [f"Week {number + 1} {words[number // 2]}" for number in week],
+            "question": [f"Q{number + 1}" for number in place],
+            "wording": wordings[10 * week + place],
+            "response": np.where(correct, "A", rng.choice([*"BCD"], len(week), p=[0.5, 0.3, 0.2])),
+            "correct": correct.astype(int),
+            "time": pd.Timestamp("2025-09-01 09:00:01") + pd.to_timedelta(604_800 * week + student, "s"),
+        }
+    )
+    return table[rng.random((weeks, students))[week, student] > 0.04].reset_index(drop=True)

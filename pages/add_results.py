@@ -4,11 +4,12 @@ import streamlit as st
 
 from livekt_core.errors import LogError
 from livekt_core.importing import template_csv
-from livekt_core.ui import account, session, text, widgets
 from livekt_core.ui.adding import file_card, saving
 from livekt_core.ui.adding.batch import batch_of
+from livekt_core.ui.drawing import text, widgets
 from livekt_core.ui.managing import history
 from livekt_core.ui.moodle import syncing
+from livekt_core.ui.state import account, session
 
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title("Add results")

@@ -3,7 +3,11 @@
 import streamlit as st
 
 from livekt_core.insights.class_table import class_table
-from livekt_core.ui import class_list, forecast_view, opening, session, widgets
+from livekt_core.ui.classes import class_list
+from livekt_core.ui.drawing import widgets
+from livekt_core.ui.frame import opening
+from livekt_core.ui.lesson import forecast_view
+from livekt_core.ui.state import session
 
 with opening.class_page() as classroom:
     names = session.names(classroom.log)

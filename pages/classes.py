@@ -2,8 +2,10 @@
 
 import streamlit as st
 
-from livekt_core.ui import class_cards, links, session
+from livekt_core.ui.classes import class_cards
+from livekt_core.ui.frame import links
 from livekt_core.ui.moodle import syncing
+from livekt_core.ui.state import session
 
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title("All classes")

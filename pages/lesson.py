@@ -2,7 +2,9 @@
 
 import streamlit as st
 
-from livekt_core.ui import forecast_view, lesson_view, opening, session
+from livekt_core.ui.frame import opening
+from livekt_core.ui.lesson import forecast_view, lesson_view
+from livekt_core.ui.state import session
 
 with opening.class_page() as classroom:
     opening.heading("Next lesson", classroom, session.title())

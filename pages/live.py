@@ -6,8 +6,11 @@ import streamlit as st
 from livekt_core.insights.live_lesson import Lesson, can_be_replayed
 from livekt_core.live.following import Follower
 from livekt_core.live.watching import Watcher
-from livekt_core.ui import freshness, links, live_view, markup, opening, player, session, watch_view
+from livekt_core.ui.drawing import markup
+from livekt_core.ui.frame import freshness, links, opening
+from livekt_core.ui.live import live_view, player, watch_view
 from livekt_core.ui.moodle import following
+from livekt_core.ui.state import session
 
 source, classroom = session.source(), session.classroom()
 if not source:

@@ -2,8 +2,11 @@
 
 import streamlit as st
 
-from livekt_core.ui import keys_view, links, markup, session
+from livekt_core.ui.drawing import markup
+from livekt_core.ui.frame import links
 from livekt_core.ui.managing import history, quizzes, settings, skills, students
+from livekt_core.ui.quiz import keys_view
+from livekt_core.ui.state import session
 
 open_id = session.saved_class_id()
 saved = next((one for one in session.saved_classes() if one.id == open_id), None)

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from livekt_core.ui import model_picker
+from livekt_core.ui.trust import model_picker
 
 st.title("Model and context")
 model, context = st.columns([3, 2], gap="large")

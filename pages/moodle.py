@@ -3,8 +3,9 @@
 import streamlit as st
 
 from livekt_core.errors import MoodleError
-from livekt_core.ui import session, text
+from livekt_core.ui.drawing import text
 from livekt_core.ui.moodle import connecting, syncing
+from livekt_core.ui.state import session
 
 connections, linked = session.shared().connections, session.store().links()
 with st.container(horizontal=True, vertical_alignment="center"):

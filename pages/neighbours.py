@@ -2,7 +2,9 @@
 
 import streamlit as st
 
-from livekt_core.ui import neighbours_view, opening, session
+from livekt_core.ui.frame import opening
+from livekt_core.ui.pupil import neighbours_view
+from livekt_core.ui.state import session
 
 with opening.class_page() as classroom:
     names = session.names(classroom.log)

@@ -2,7 +2,10 @@
 
 import streamlit as st
 
-from livekt_core.ui import links, opening, pupil_record, pupil_view, session, widgets
+from livekt_core.ui.drawing import widgets
+from livekt_core.ui.frame import links, opening
+from livekt_core.ui.pupil import pupil_record, pupil_view
+from livekt_core.ui.state import session
 
 with opening.class_page() as classroom:
     names = session.names(classroom.log)

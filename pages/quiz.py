@@ -3,7 +3,10 @@
 import streamlit as st
 
 from livekt_core.insights.quiz_sheet import QuizSheet
-from livekt_core.ui import keys_view, opening, quiz_view, session, sheets, widgets
+from livekt_core.ui.drawing import widgets
+from livekt_core.ui.frame import opening
+from livekt_core.ui.quiz import keys_view, quiz_view, sheets
+from livekt_core.ui.state import session
 
 with opening.class_page() as classroom:
     names = session.names(classroom.log)

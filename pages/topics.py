@@ -2,7 +2,11 @@
 
 import streamlit as st
 
-from livekt_core.ui import keys_view, opening, session, topics_view, widgets
+from livekt_core.ui.drawing import widgets
+from livekt_core.ui.frame import opening
+from livekt_core.ui.lesson import topics_view
+from livekt_core.ui.quiz import keys_view
+from livekt_core.ui.state import session
 
 with opening.class_page() as classroom:
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -2,7 +2,9 @@
 
 import streamlit as st
 
-from livekt_core.ui import links, opening, replays, session, trust_view
+from livekt_core.ui.frame import links, opening
+from livekt_core.ui.state import replays, session
+from livekt_core.ui.trust import trust_view
 
 with opening.class_page() as classroom:
     opening.heading(

@@ -11,7 +11,7 @@ from livekt_core.evaluation.benchmark import benchmark
 from livekt_core.evaluation.judge_format import judge_folder, read_judge
 from livekt_core.evaluation.protocols import PAPER_LENGTHS, class_settings, paper_settings
 from livekt_core.evaluation.report import report
-from livekt_core.evaluation.results import Results
+from livekt_core.evaluation.results import Experiment
 from livekt_core.evaluation.summary import summarise
 from livekt_core.models import MODELS
 
@@ -76,14 +76,16 @@ def run(arguments: argparse.Namespace) -> None:
         save_figure(results, summaries, arguments.figure)
 
 
-def _measured(arguments: argparse.Namespace) -> Results:
+def _measured(arguments: argparse.Namespace) -> Experiment:
     folder = judge_folder(arguments.files)
     log = read_judge(folder) if folder else import_options.read(arguments)
     if arguments.protocol == "paper":
         settings = paper_settings(log, arguments.lengths, arguments.folds, arguments.seed)
     else:
         settings = class_settings(log, arguments.classes, arguments.seed)
-    results = Results(folder.name if folder else ", ".join(file.stem for file in arguments.files))
+    results = Experiment(
+        folder.name if folder else ", ".join(file.stem for file in arguments.files)
+    )
     for model in arguments.models:
         results.add(benchmark(results.data, settings, {model: model}))
         if arguments.json:  # so that stopping a slow model loses only that one
@@ -91,9 +93,9 @@ def _measured(arguments: argparse.Namespace) -> Results:
     return results
 
 
-def _combined(files: list[Path]) -> Results:
-    saved = [Results.load(file) for file in files]
-    results = Results(saved[0].data)
+def _combined(files: list[Path]) -> Experiment:
+    saved = [Experiment.load(file) for file in files]
+    results = Experiment(saved[0].data)
     for later in saved:
         results.add(later)
     return results
@@ -108,7 +110,7 @@ def _check_outputs(arguments: argparse.Namespace) -> None:
             raise LiveKTError(f"Cannot save {output}. Name a file in a folder that exists.")
     if arguments.json and arguments.json.exists():
         try:
-            Results.load(arguments.json)
+            Experiment.load(arguments.json)
         except LiveKTError as error:
             raise LiveKTError(f"{error} It is left as it is: choose another name.") from error
 

@@ -30,8 +30,8 @@ def port(text: str) -> int:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from livekt_core.ui import sources
     from livekt_core.ui.serving import OPEN_BROWSER_VARIABLE
+    from livekt_core.ui.state import sources
 
     if arguments.watch:
         if not arguments.watch.exists():

@@ -4,11 +4,12 @@ import argparse
 from itertools import groupby
 from pathlib import Path
 
+from tabulate import tabulate
+
 from livekt_core.errors import LiveKTError
 from livekt_core.models import MODELS, Entry
 from livekt_core.models.device import Processor
 from livekt_core.models.weights import weights_folder
-from livekt_core.text_table import text_table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -47,7 +48,7 @@ def _list_models() -> None:
         "Licence": [entry.licence for entry in entries],
         "Status": [_status(entry) for entry in entries],
     }
-    print(text_table(columns))
+    print(tabulate(columns, "keys", "github", disable_numparse=True))
     processor = Processor.best()
     print(f"\nDevice: {processor.device}", *filter(None, [processor.notice]), sep="\n")
     print(f"Weights folder: {weights_folder()}")

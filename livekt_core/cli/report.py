@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from livekt_core.ui.sheets import quiz_sheet  # it loads Streamlit, which is slow
+    from livekt_core.ui.quiz.sheets import quiz_sheet  # it loads Streamlit, which is slow
 
     log = import_options.read(arguments)
     import_options.check_is_no_input(arguments.output, arguments)

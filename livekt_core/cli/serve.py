@@ -21,8 +21,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from livekt_core.school import limits
     from livekt_core.school.logins import LOG, School
-    from livekt_core.ui import account
     from livekt_core.ui.serving.gate import LOGIN_HEADER
+    from livekt_core.ui.state import account
 
     account.school = school = School(arguments.settings.absolute())
     school.settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -6,20 +6,20 @@ from urllib.parse import urlsplit
 import pandas as pd
 
 from livekt_core.clock import TIME, on_local_clock
-from livekt_core.connections.course import Answer, Attempt, Quiz, Student
+from livekt_core.connections.course import Answer, Attempt, Member, MoodleQuiz
 from livekt_core.log import QuestionDetails
 from livekt_core.records import Imported, Origin
 
 LAYOUT = "Moodle site"
 
 
-def roster(site: str, students: Sequence[Student]) -> Imported:
+def roster(site: str, students: Sequence[Member]) -> Imported:
     return Imported(
         "Class list", LAYOUT, _table({}), _people(students), _none(), None, origin=Origin(site)
     )
 
 
-def results(site: str, quiz: Quiz, marked: Mapping[Attempt, Sequence[Answer]]) -> Imported:
+def results(site: str, quiz: MoodleQuiz, marked: Mapping[Attempt, Sequence[Answer]]) -> Imported:
     answers = [answer for its in marked.values() for answer in its]
     quiz_id = f"moodle {''.join(urlsplit(site)[1:3])} {quiz.number}"
     return Imported(
@@ -35,7 +35,7 @@ def results(site: str, quiz: Quiz, marked: Mapping[Attempt, Sequence[Answer]]) -
     )
 
 
-def _people(students: Sequence[Student]) -> pd.DataFrame:
+def _people(students: Sequence[Member]) -> pd.DataFrame:
     rows = {
         one.id: (one.name, one.email, one.id, ", ".join(sorted(name for _, name in one.groups)), "")
         for one in students

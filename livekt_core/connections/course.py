@@ -20,7 +20,7 @@ _LISTS_AT_ONCE, _REVIEWS_AT_ONCE = 60, 10
 _NOT_FOR_REVIEW = {"invalidrecord", "noreview", "noreviewattempt", "nopermissions"}
 
 
-class Student(NamedTuple):
+class Member(NamedTuple):
     number: int
     name: str
     email: str
@@ -32,7 +32,7 @@ class Student(NamedTuple):
         return f"moodle-{self.number}"
 
 
-class Quiz(NamedTuple):
+class MoodleQuiz(NamedTuple):
     """`scale` turns a question's marks into its share of the quiz's grade, as reports show it."""
 
     number: int
@@ -45,8 +45,8 @@ class Attempt(NamedTuple):
     """Its `version` changes with each answer and regrade. Times are in Unix seconds."""
 
     number: int
-    quiz: Quiz
-    student: Student
+    quiz: MoodleQuiz
+    student: Member
     began: int
     handed_in: int | None
     version: str
@@ -75,10 +75,10 @@ def courses(moodle: Moodle) -> dict[int, str]:
         return {int(one["id"]): plain_text(one["fullname"]) for one in found}
 
 
-def students(moodle: Moodle, course: int, group: int = 0) -> list[Student]:
+def students(moodle: Moodle, course: int, group: int = 0) -> list[Member]:
     with understanding():
         found = [
-            Student(
+            Member(
                 int(user["id"]),
                 " ".join(user["fullname"].split()),
                 user.get("email") or "",
@@ -96,10 +96,10 @@ def groups(moodle: Moodle, course: int) -> dict[int, str]:
     return dict(sorted(found, key=lambda group: group[1]))
 
 
-def quizzes(moodle: Moodle, course: int) -> list[Quiz]:
+def quizzes(moodle: Moodle, course: int) -> list[MoodleQuiz]:
     with understanding():
         return [
-            Quiz(
+            MoodleQuiz(
                 int(one["id"]),
                 plain_text(one["name"]) or f"Quiz {one['id']}",
                 one.get("preferredbehaviour") not in _MARKED_AT_THE_END,
@@ -109,7 +109,9 @@ def quizzes(moodle: Moodle, course: int) -> list[Quiz]:
         ]
 
 
-def attempts(moodle: Moodle, of: Sequence[Quiz], by: Sequence[Student]) -> Iterator[list[Attempt]]:
+def attempts(
+    moodle: Moodle, of: Sequence[MoodleQuiz], by: Sequence[Member]
+) -> Iterator[list[Attempt]]:
     """For each quiz and student in turn, those that have been begun."""
     pairs = [(quiz, student) for quiz in of for student in by]
     requests = [{"quizid": it.number, "userid": who.number, "status": "all"} for it, who in pairs]
@@ -139,7 +141,7 @@ def answers(moodle: Moodle, of: Sequence[Attempt]) -> Iterator[list[Answer] | No
                 raise reply
 
 
-def _attempt(reply: Mapping[str, Any], quiz: Quiz, student: Student, now: float) -> Attempt:
+def _attempt(reply: Mapping[str, Any], quiz: MoodleQuiz, student: Member, now: float) -> Attempt:
     version = f"{reply['state']} {reply['timemodified']} {reply['sumgrades']}"
     if reply["timemodified"] >= now - 1:  # it could change again within the same second
         version += f" {uuid4()}"

@@ -1,19 +1,19 @@
 """Fetching what has changed in a Moodle course since a class last had it. Nothing is saved here."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
 from livekt_core.connections import as_records, course
-from livekt_core.connections.course import Answer, Attempt, Quiz, Student
+from livekt_core.connections.course import Answer, Attempt, Member, MoodleQuiz
 from livekt_core.connections.moodle import Moodle
 from livekt_core.errors import MoodleError
+from livekt_core.progress import Progress
 from livekt_core.records import Imported, Link
 from livekt_core.store.records import Fetched
 
 T = TypeVar("T")
-Progress = Callable[[float], object]
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ def changes(
     lists = _reporting(lists, len(quizzes) * len(students), lambda share: progress(share / 2))
     due = needing_review((one for its in lists for one in its), known.versions)
     reviews = _reporting(course.answers(moodle, due), len(due), lambda it: progress((1 + it) / 2))
-    by_quiz: defaultdict[Quiz, dict[Attempt, Sequence[Answer]]] = defaultdict(dict)
+    by_quiz: defaultdict[MoodleQuiz, dict[Attempt, Sequence[Answer]]] = defaultdict(dict)
     withheld = 0
     for attempt, answers in zip(due, reviews, strict=True):
         withheld += answers is None
@@ -49,7 +49,7 @@ def changes(
     return Changes([as_records.roster(link.site, students), *files], withheld)
 
 
-def members(moodle: Moodle, link: Link, known: Fetched) -> list[Student]:
+def members(moodle: Moodle, link: Link, known: Fetched) -> list[Member]:
     if not (listed := course.students(moodle, link.course, link.group)):
         raise MoodleError("Moodle lists no pupils in that course or group.")
     return [one for one in listed if one.id not in known.erased]

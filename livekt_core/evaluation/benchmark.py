@@ -13,16 +13,18 @@ from tqdm import tqdm
 
 from livekt_core.errors import ModelError
 from livekt_core.evaluation.protocols import Case, Setting
-from livekt_core.evaluation.results import Results, Run, Truth
+from livekt_core.evaluation.results import Experiment, Run, Truth
 from livekt_core.models import Model, load_model
 from livekt_core.models.tabular.model import TableModel
 
 WARM_UP_ANSWERS = 20
 
 
-def benchmark(data: str, settings: Sequence[Setting], models: Mapping[str, str | Model]) -> Results:
+def benchmark(
+    data: str, settings: Sequence[Setting], models: Mapping[str, str | Model]
+) -> Experiment:
     """Run each model in each setting. One that cannot run is listed with the reason."""
-    results = Results(data, {setting.label: _truth(setting) for setting in settings})
+    results = Experiment(data, {setting.label: _truth(setting) for setting in settings})
     forecasts = sum(len(setting.cases) for setting in settings)
     for name, choice in models.items():
         try:

@@ -7,14 +7,14 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from livekt_core.evaluation.results import Results
+from livekt_core.evaluation.results import Experiment
 from livekt_core.evaluation.summary import Summary
 
 _MARKERS = "osD^vPX*<>"  # so that colour is not the only way to tell models apart
 _SPREAD = 0.3  # of the gap between settings, so that the intervals do not hide each other
 
 
-def draw(results: Results, summaries: Sequence[Summary]) -> Figure:
+def draw(results: Experiment, summaries: Sequence[Summary]) -> Figure:
     figure = Figure(figsize=(11, 4.2), layout="constrained")
     accuracy, time = figure.subplots(1, 2, sharex=True)
     labels = list(results.truths)
@@ -39,5 +39,5 @@ def draw(results: Results, summaries: Sequence[Summary]) -> Figure:
     return figure
 
 
-def save_figure(results: Results, summaries: Sequence[Summary], path: Path) -> None:
+def save_figure(results: Experiment, summaries: Sequence[Summary], path: Path) -> None:
     draw(results, summaries).savefig(path, dpi=130)

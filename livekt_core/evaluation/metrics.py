@@ -3,15 +3,17 @@
 Each metric takes outcomes (1 or 0) and chances, and is NaN where it has no meaning.
 """
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csr_array
 
 Numbers = NDArray[np.float64]
-Metric = Callable[[ArrayLike, ArrayLike], float]
+Selection = slice | NDArray[np.bool_]
 
+_LEVELS = 2048
 _SUREST = 1e-6  # keeps the loss of one confident miss finite
 
 
@@ -21,34 +23,39 @@ class CalibrationBin(NamedTuple):
     answers: int
 
 
-class Interval(NamedTuple):
-    low: float
-    high: float
+class Estimate(NamedTuple):
+    """A figure and its 95% interval. They are NaN where there is too little to go on."""
+
+    value: float = np.nan
+    low: float = np.nan
+    high: float = np.nan
 
 
 def auc(correct: ArrayLike, chances: ArrayLike) -> float:
-    """How often a right answer had a higher chance than a wrong one; a tie counts half."""
+    """How often a right answer had a higher chance than a wrong one; a tie counts half.
+
+    scikit-learn's takes a second to import, which a page cannot spare.
+    """
     correct, chances = _paired(correct, chances)
     _, level = np.unique(chances, return_inverse=True)
-    right, wrong = np.bincount(level, correct), np.bincount(level, 1 - correct)
-    pairs = right.sum() * wrong.sum()
-    return float(right @ (wrong.cumsum() - wrong / 2) / pairs) if pairs else np.nan
+    return float(_auc(np.bincount(level, correct), np.bincount(level, 1 - correct)))
 
 
 def log_loss(correct: ArrayLike, chances: ArrayLike) -> float:
     """The mean surprise in nats. A coin toss scores 0.693, and lower is better."""
+    from sklearn import metrics
+
     correct, chances = _paired(correct, chances)
-    given = np.where(correct == 1, chances, 1 - chances).clip(_SUREST)
-    return float(-np.log(given).mean()) if len(given) else np.nan
+    chances = chances.clip(_SUREST, 1 - _SUREST)
+    return metrics.log_loss(correct, chances, labels=[0, 1]) if len(correct) else np.nan
 
 
 def calibration_bins(
     correct: ArrayLike, chances: ArrayLike, bins: int = 10
 ) -> list[CalibrationBin]:
-    """Up to `bins` groups of about equal size, by rising chance. Equal chances stay together."""
+    """Up to `bins` groups of about equal size, by rising chance."""
     correct, chances = _paired(correct, chances)
-    lower = np.searchsorted(np.sort(chances), chances)
-    group = lower * bins // max(len(chances), 1)
+    group = _equal_groups(chances, bins)
     members = [group == number for number in np.unique(group)]
     return [
         CalibrationBin(float(chances[rows].mean()), float(correct[rows].mean()), int(rows.sum()))
@@ -63,50 +70,58 @@ def calibration_error(correct: ArrayLike, chances: ArrayLike, bins: int = 10) ->
     return float(np.average(gaps, weights=[group.answers for group in groups])) if gaps else np.nan
 
 
-def bootstrap_interval(
-    metric: Metric,
-    correct: ArrayLike,
-    chances: ArrayLike,
-    students: ArrayLike,
-    *,
-    minus: ArrayLike | None = None,
-    resamples: int = 500,
-    seed: int = 0,
-) -> Interval:
-    """The 95% interval of `metric`, or of its lead over the rival chances in `minus`."""
-    correct, chances = _paired(correct, chances)
-    rival = None if minus is None else _paired(correct, minus)[1]
+class Resamples:
+    """Whole students drawn with replacement, because one student's answers are not independent.
 
-    def statistic(rows: NDArray[np.intp]) -> float:
-        value = metric(correct[rows], chances[rows])
-        return value if rival is None else value - metric(correct[rows], rival[rows])
-
-    return resampled_interval(statistic, students, resamples=resamples, seed=seed)
-
-
-def resampled_interval(
-    statistic: Callable[[NDArray[np.intp]], float],
-    students: ArrayLike,
-    *,
-    resamples: int = 500,
-    seed: int = 0,
-) -> Interval:
-    """The 95% interval of a statistic of row numbers, where `students` says whose each row is.
-
-    It draws whole students, because one student's answers are not independent.
+    `students` says whose each answer is. Each method gives its figure for every resample.
     """
-    names, owner = np.unique(np.asarray(students, dtype=str), return_inverse=True)
-    if len(names) < 2:
-        return Interval(np.nan, np.nan)
-    rng, rows = np.random.default_rng(seed), np.arange(len(owner))
-    values = np.empty(resamples)
-    for draw in range(resamples):
-        times_drawn = np.bincount(rng.integers(len(names), size=len(names)), minlength=len(names))
-        values[draw] = statistic(rows.repeat(times_drawn[owner]))
-    values = values[~np.isnan(values)]
-    if not len(values):
-        return Interval(np.nan, np.nan)
-    return Interval(*np.quantile(values, [0.025, 0.975]).tolist())
+
+    def __init__(self, students: pd.Series | np.ndarray, count: int = 500) -> None:
+        self._owner, names = pd.factorize(pd.Series(students, dtype="str"), sort=True)
+        rng, size = np.random.default_rng(0), len(names)
+        draws = [
+            np.bincount(rng.integers(size, size=size), minlength=size)
+            for _ in range(count * (size > 1))
+        ]
+        self._times_drawn: np.ndarray = np.reshape(draws, (len(draws), size))
+
+    def auc(self, correct: ArrayLike, chances: ArrayLike, rows: Selection = slice(None)) -> Numbers:
+        """Chances are put in order once, and in so many levels that no interval shows it."""
+        correct, chances = (one[rows] for one in _paired(correct, chances))
+        level = _equal_groups(chances, _LEVELS)
+        right, wrong = (self._sums(one, level, _LEVELS, rows) for one in (correct, 1 - correct))
+        return _auc(right, wrong)
+
+    def mean(self, values: ArrayLike) -> Numbers:
+        values, level = np.asarray(values, dtype=float), np.zeros(len(self._owner), int)
+        total, count = (
+            self._sums(it, level, 1, slice(None)) for it in (values, np.ones_like(values))
+        )
+        return (total / count)[:, 0]
+
+    def _sums(
+        self, values: Numbers, level: NDArray[np.intp], levels: int, rows: Selection
+    ) -> Numbers:
+        shape = self._times_drawn.shape[1], levels
+        return self._times_drawn @ csr_array((values, (self._owner[rows], level)), shape)
+
+
+def with_interval(value: float, resampled: Numbers) -> Estimate:
+    known = resampled[~np.isnan(resampled)]
+    return Estimate(value, *np.quantile(known, [0.025, 0.975]).tolist() if len(known) else ())
+
+
+def _auc(right: np.ndarray, wrong: np.ndarray) -> Numbers:
+    """From counts by rising chance, along the last axis."""
+    in_order = (right * (wrong.cumsum(axis=-1) - wrong / 2)).sum(axis=-1)
+    with np.errstate(invalid="ignore"):
+        return in_order / (right.sum(axis=-1) * wrong.sum(axis=-1))
+
+
+def _equal_groups(chances: Numbers, count: int) -> NDArray[np.intp]:
+    """Equal chances stay together."""
+    _, level, sizes = np.unique(chances, return_inverse=True, return_counts=True)
+    return ((sizes.cumsum() - sizes) * count // max(len(chances), 1))[level]
 
 
 def _paired(correct: ArrayLike, chances: ArrayLike) -> tuple[Numbers, Numbers]:

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from math import isnan
 
 import numpy as np
+from tabulate import tabulate
 
-from livekt_core.evaluation.results import Results
+from livekt_core.evaluation.results import Experiment
 from livekt_core.evaluation.summary import SLOW_REFERENCE, Estimate, Summary
 from livekt_core.models import DEFAULT_MODEL, MODELS
-from livekt_core.text_table import text_table
 
 MISSING = "-"
 FEW_ANSWERS = 50
 
 
-def report(results: Results, summaries: Sequence[Summary]) -> str:
+def report(results: Experiment, summaries: Sequence[Summary]) -> str:
     counts = [f"{len(truth.correct):,} at {label}" for label, truth in results.truths.items()]
     parts = [f"{results.data}. Answers predicted: {'; '.join(counts)}."]
     if summaries:
@@ -35,7 +35,7 @@ def _auc_table(labels: list[str], summaries: Sequence[Summary]) -> str:
         columns[label] = [_estimate(score.auc) if score else MISSING for score in scores]
     if len(labels) > 1:
         columns["Mean"] = [_estimate(summary.mean_auc) for summary in summaries]
-    return text_table(columns)
+    return tabulate(columns, "keys", "github", disable_numparse=True)
 
 
 def _detail_table(summaries: Sequence[Summary]) -> str:
@@ -54,10 +54,15 @@ def _detail_table(summaries: Sequence[Summary]) -> str:
         for summary in summaries
     ]
     columns = {heading: [row[heading] for row in rows] for heading in rows[0]}
-    return text_table({name: cells for name, cells in columns.items() if set(cells) != {MISSING}})
+    return tabulate(
+        {name: cells for name, cells in columns.items() if set(cells) != {MISSING}},
+        "keys",
+        "github",
+        disable_numparse=True,
+    )
 
 
-def _notes(results: Results) -> list[str]:
+def _notes(results: Experiment) -> list[str]:
     titles_on: defaultdict[str, dict[str, None]] = defaultdict(dict)
     for runs in results.runs.values():
         for run in runs.values():

@@ -36,7 +36,7 @@ class Run:
 
 
 @dataclass
-class Results:
+class Experiment:
     data: str
     truths: dict[str, Truth] = field(default_factory=dict)  # by setting
     runs: dict[str, dict[str, Run]] = field(default_factory=dict)  # by model, then setting
@@ -72,7 +72,7 @@ class Results:
             ) from error
         return results
 
-    def add(self, later: "Results") -> None:
+    def add(self, later: "Experiment") -> None:
         """Take in more results on the same cases. A model's later run replaces its earlier one."""
         for label, truth in later.truths.items():
             if self.truths.setdefault(label, truth) != truth:

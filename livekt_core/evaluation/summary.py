@@ -2,28 +2,22 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
-from numpy.typing import NDArray
 
 from livekt_core.evaluation.metrics import (
+    Estimate,
+    Resamples,
     auc,
-    bootstrap_interval,
     calibration_error,
     log_loss,
-    resampled_interval,
+    with_interval,
 )
-from livekt_core.evaluation.results import Results, Run, Truth
+from livekt_core.evaluation.results import Experiment, Run, Truth
 from livekt_core.models import DEFAULT_MODEL
 
 SLOW_REFERENCE = "akt"  # the paper gives its speed-ups over this model
-
-
-@dataclass(frozen=True)
-class Estimate:
-    value: float = np.nan
-    low: float = np.nan
-    high: float = np.nan
 
 
 @dataclass(frozen=True)
@@ -54,7 +48,7 @@ class Summary:
         return float(np.mean([getattr(score, measure) for score in self.settings.values()]))
 
 
-def summarise(results: Results) -> list[Summary]:
+def summarise(results: Experiment) -> list[Summary]:
     default = results.runs.get(DEFAULT_MODEL, {})
     reference = results.runs.get(SLOW_REFERENCE, {})
     return [
@@ -78,7 +72,7 @@ def summarise(results: Results) -> list[Summary]:
 def _score(truth: Truth, run: Run) -> Score:
     scored = truth.correct, run.chances
     return Score(
-        Estimate(auc(*scored), *bootstrap_interval(auc, *scored, truth.students)),
+        with_interval(auc(*scored), Resamples(truth.students).auc(*scored)),
         log_loss(*scored),
         calibration_error(*scored),
         run.wall_seconds,
@@ -100,16 +94,13 @@ def _mean_auc(
         (sign, np.concatenate([side[label].chances for label in truths])) for sign, side in signed
     ]
 
-    def statistic(rows: NDArray[np.intp]) -> float:
-        parts = [rows[setting[rows] == number] for number in range(len(truths))]
-        aucs = [
-            sign * auc(correct[part], chances[part]) for sign, chances in sides for part in parts
-        ]
-        return sum(aucs) / len(truths)
-
-    students = np.concatenate([truth.students for truth in truths.values()])
-    interval = resampled_interval(statistic, students)
-    return Estimate(statistic(np.arange(len(correct))), *interval)
+    resamples = Resamples(np.concatenate([truth.students for truth in truths.values()]))
+    value, resampled = 0.0, np.zeros(1)
+    for (sign, chances), number in product(sides, range(len(truths))):
+        rows, weight = setting == number, sign / len(truths)
+        value += weight * auc(correct[rows], chances[rows])
+        resampled = resampled + weight * resamples.auc(correct, chances, rows)
+    return with_interval(value, resampled)
 
 
 def _speed_up(

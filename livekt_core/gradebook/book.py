@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from livekt_core.gradebook.catalogue import Catalogue, new_identity
-from livekt_core.gradebook.entries import ANY_QUIZ, Change, FlagMark, Import, Person, PlacedFile
+from livekt_core.gradebook.entries import ANY_QUIZ, Change, FlagVerdict, Import, Person, PlacedFile
 from livekt_core.gradebook.results import Results, Texts
 from livekt_core.log import DEFAULT_PASS_MARK, QuestionDetails
 
@@ -34,7 +34,7 @@ class Gradebook:
     catalogue: Catalogue = field(default_factory=Catalogue)
     merges: dict[str, str] = field(default_factory=dict)
     edits: dict[tuple[str, str], str] = field(default_factory=dict)
-    flag_marks: list[FlagMark] = field(default_factory=list)
+    flag_verdicts: list[FlagVerdict] = field(default_factory=list)
     students: dict[str, Details] = field(default_factory=dict)
     results: Results = field(default_factory=Results)
 
@@ -135,7 +135,7 @@ class Gradebook:
                 merges[student] = into if into in students and end not in heirs.values() else end
         self.merges = {student: into for student, into in merges.items() if student != into}
         self.edits = {key: value for key, value in self.edits.items() if key[0] in students}
-        self.flag_marks = [mark for mark in self.flag_marks if mark.student in students]
+        self.flag_verdicts = [mark for mark in self.flag_verdicts if mark.student in students]
         import_ids = {file.import_id for file in self.files}
         self.imports = [one for one in self.imports if one.id in import_ids]
         self.catalogue.keep_only([one for file in self.files for one in file.asked])

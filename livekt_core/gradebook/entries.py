@@ -102,7 +102,7 @@ class Import(NamedTuple):
     earlier_pass_mark: float | None = None
 
 
-class FlagMark(NamedTuple):
+class FlagVerdict(NamedTuple):
     """The teacher's `verdict` on a flag, given when the student had `answers_seen` answers."""
 
     student: str

@@ -10,7 +10,7 @@ from livekt_core.gradebook.attempts import is_regraded
 _UNLIKELY = 3e-3
 
 
-class Likeness(NamedTuple):
+class Agreement(NamedTuple):
     """Of `shared` attempts, `changed` differ. Unrelated marks would agree by `chance` on each."""
 
     shared: int = 0
@@ -41,10 +41,10 @@ class Likeness(NamedTuple):
         return self.kappa >= 0.5 and self.luck < _UNLIKELY
 
 
-def compare(before: np.ndarray, after: np.ndarray) -> Likeness:
+def compare(before: np.ndarray, after: np.ndarray) -> Agreement:
     if not len(before):
-        return Likeness()
+        return Agreement()
     _, marks = np.unique(np.round([before["score"], after["score"]], 2), return_inverse=True)
     shares = [np.bincount(side, minlength=marks.max() + 1) / len(side) for side in marks]
     chance = min(max(float(shares[0] @ shares[1]), 0.01), 0.9999)
-    return Likeness(len(after), int(is_regraded(before, after).sum()), chance)
+    return Agreement(len(after), int(is_regraded(before, after).sum()), chance)

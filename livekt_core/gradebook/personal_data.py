@@ -27,7 +27,7 @@ def held_on(book: Gradebook, student: str) -> dict[str, list]:
             if one in aliases
         ],
         "edits": [{detail: its} for (one, detail), its in book.edits.items() if one in aliases],
-        "flag_marks": [{it.flag: it.verdict} for it in book.flag_marks if it.student in aliases],
+        "flag_marks": [{it.flag: it.verdict} for it in book.flag_verdicts if it.student in aliases],
     }
 
 
@@ -106,7 +106,7 @@ def erase(book: Gradebook, student: str, titles: Collection[str]) -> None:
     for identity, one in list(catalogue.questions.items()):
         texts = {"label": one.label, "tag": one.tag, "true_key": one.true_key}
         catalogue.change(identity, **{name: its and scrub(its) for name, its in texts.items()})
-    book.flag_marks = [mark._replace(flag=scrub(mark.flag)) for mark in book.flag_marks]
+    book.flag_verdicts = [mark._replace(flag=scrub(mark.flag)) for mark in book.flag_verdicts]
     book.edits = {key: its if key[1] == "name" else scrub(its) for key, its in book.edits.items()}
     book.drop_leftovers()
 

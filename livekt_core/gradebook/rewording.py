@@ -9,7 +9,7 @@ import numpy as np
 
 from livekt_core.gradebook.attempts import has_clock_time, pair_up
 from livekt_core.gradebook.entries import Asked, PlacedFile
-from livekt_core.gradebook.likeness import Likeness, compare
+from livekt_core.gradebook.likeness import Agreement, compare
 from livekt_core.text import fold
 
 _MOST_COMPARISONS = 2_500
@@ -51,7 +51,7 @@ def rewordings(
     # Headings that were all tidied at once show in the paper as a whole, however easy each is.
     in_place = list(zip(come, gone, strict=False)) if len(come) == len(gone) else []
     sides = [np.concatenate(side) for side in zip(*starmap(paired, in_place), strict=True)]
-    whole = compare(*sides) if sides else Likeness()
+    whole = compare(*sides) if sides else Agreement()
     is_same_paper = whole.suggests_a_repeat and not whole.changed
 
     ranked = []

@@ -17,7 +17,7 @@ from livekt_core.gradebook import attempts
 from livekt_core.gradebook.book import Gradebook
 from livekt_core.gradebook.catalogue import is_worded
 from livekt_core.gradebook.entries import ANY_QUIZ, Asked, PlacedFile
-from livekt_core.gradebook.likeness import Likeness, compare
+from livekt_core.gradebook.likeness import Agreement, compare
 from livekt_core.gradebook.lookup import Lookup, asking
 from livekt_core.gradebook.rewording import Rewording, rewordings
 from livekt_core.gradebook.titles import fold_title, is_related
@@ -40,12 +40,12 @@ class Candidate:
     questions: dict[str, str]
     reworded: Sequence[Rewording]
     verdict: Verdict
-    likeness: Likeness
+    likeness: Agreement
     has_same_questions: bool  # and not merely the same labels
     is_other_group: bool
 
 
-class _Quiz(NamedTuple):
+class _Earlier(NamedTuple):
     """What a class has of one."""
 
     title: str
@@ -69,7 +69,7 @@ def candidates(book: Gradebook, file: PlacedFile) -> list[Candidate]:
     for number, quiz in quizzes.items():
         if file.origin.id and any(one.origin.id == file.origin.id for one in quiz.files):
             questions = Lookup(book.catalogue, quiz.asked.values()).all_of(file.asked)
-            same = Verdict.SAME_RESULTS, Likeness()
+            same = Verdict.SAME_RESULTS, Agreement()
             return [Candidate(number, file.name, questions, (), *same, True, False)]
     rows, texts, leaders = (
         attempts.shifted(book.results.attempts),
@@ -93,7 +93,7 @@ def candidates(book: Gradebook, file: PlacedFile) -> list[Candidate]:
     if by_id and (ANY_QUIZ in quizzes or sum(map(bool, matched.values())) > 1):
         asked = {one: its for quiz in quizzes.values() for one, its in quiz.asked.items()}
         quizzes[ANY_QUIZ], matched[ANY_QUIZ] = (
-            _Quiz("", book.files, asked),
+            _Earlier("", book.files, asked),
             by_id,
         )  # as a term's log
 
@@ -132,7 +132,7 @@ def candidates(book: Gradebook, file: PlacedFile) -> list[Candidate]:
         found.append(
             Candidate(number, name, questions, reworded, verdict, likeness, is_same, is_other_group)
         )
-    return sorted(found, key=_promise, reverse=True)
+    return sorted(found, key=_rank, reverse=True)
 
 
 def is_marked_out(book: Gradebook, file: PlacedFile) -> bool:
@@ -148,12 +148,12 @@ def is_marked_out(book: Gradebook, file: PlacedFile) -> bool:
     return not attempts.zone_shift(attempts.shifted(old), attempts.shifted(new))
 
 
-def _quizzes(book: Gradebook) -> dict[int, _Quiz]:
-    quizzes: dict[int, _Quiz] = {}
+def _quizzes(book: Gradebook) -> dict[int, _Earlier]:
+    quizzes: dict[int, _Earlier] = {}
     for file in book.files:
         for number in file.quizzes:
             title = book.catalogue.titles.get(number, "")
-            quizzes.setdefault(number, _Quiz(title, [], {})).files.append(file)
+            quizzes.setdefault(number, _Earlier(title, [], {})).files.append(file)
         for one in file.asked:
             quizzes[one.quiz].asked[one.question] = one
     return quizzes
@@ -166,7 +166,7 @@ def _quizzes_submitted_at_once(book: Gradebook, file: PlacedFile) -> set[int]:
     return set(rows["quiz"][np.isin(attempts.local_times(rows), times)].tolist())
 
 
-class _Labels(NamedTuple):
+class _Signs(NamedTuple):
     """What the titles, labels and wording of a file and a quiz say about each other."""
 
     same_title: bool
@@ -177,8 +177,8 @@ class _Labels(NamedTuple):
 
 
 def _compare_labels(
-    file: PlacedFile, quiz: _Quiz, questions: dict[str, str], are_ids: bool
-) -> _Labels:
+    file: PlacedFile, quiz: _Earlier, questions: dict[str, str], are_ids: bool
+) -> _Signs:
     matched = [one for one in file.asked if one.label in questions]
     wordings = [(one.wording, quiz.asked[questions[one.label]].wording) for one in matched]
     conflicts = sum(map(_differ, *zip(*wordings, strict=True))) if wordings else 0
@@ -190,7 +190,7 @@ def _compare_labels(
     is_spelt_out = is_worded([one.label for one in matched]) or is_worded(
         [own if other else "" for own, other in wordings]
     )
-    return _Labels(
+    return _Signs(
         same_title=fold_title(file.own_title) in map(fold_title, quiz.titles)
         or quiz.is_reported_like(file),
         like_title=quiz.is_named_like(file),
@@ -217,8 +217,8 @@ def _by_number(label: str) -> str:
 
 
 def _weigh(
-    old: np.ndarray, new: np.ndarray, labels: _Labels, is_quiz: bool
-) -> tuple[Verdict, Likeness]:
+    old: np.ndarray, new: np.ndarray, labels: _Signs, is_quiz: bool
+) -> tuple[Verdict, Agreement]:
     """The rows of the table in docs/saved-classes.md, in order."""
     in_old, in_new = attempts.pair_up(old, new)
     if shift := 0 if len(in_old) else attempts.zone_shift(old, new):
@@ -230,7 +230,7 @@ def _weigh(
     is_personal = min(len(np.unique(side["time"][clocked])) for side in (before, after)) > 1
     is_named_alike = labels.same_title or labels.same_questions
 
-    def either(is_so: bool, verdict: Verdict, otherwise: Verdict) -> tuple[Verdict, Likeness]:
+    def either(is_so: bool, verdict: Verdict, otherwise: Verdict) -> tuple[Verdict, Agreement]:
         return (verdict if is_so else otherwise), likeness
 
     if not len(after):
@@ -257,7 +257,7 @@ def _weigh(
     return either(is_alike and not labels.other_wording, Verdict.UNSURE, Verdict.OTHER_RESULTS)
 
 
-def _promise(candidate: Candidate) -> tuple:
+def _rank(candidate: Candidate) -> tuple:
     likeness = candidate.likeness
     is_one_quiz = candidate.quiz != ANY_QUIZ
     return candidate.verdict.value, likeness.agreed - likeness.changed, is_one_quiz, candidate.quiz

@@ -9,7 +9,7 @@ import numpy as np
 from livekt_core.importing import marks, words
 from livekt_core.importing.cells import Distinct, number, shortened, without_markup, words_in
 from livekt_core.importing.labels import Labels
-from livekt_core.importing.plan import LABEL_LENGTH, Fold, Plan, Question
+from livekt_core.importing.plan import LABEL_LENGTH, Fold, Item, Plan
 from livekt_core.importing.roles import Role
 from livekt_core.importing.table import Column, combinations, joined, repeats
 from livekt_core.log import DEFAULT_PASS_MARK, SKILL_SEPARATOR, QuestionDetails, passes
@@ -29,7 +29,7 @@ class Answers:
     pass_mark: float | None  # where the rows' own outcomes are not those of the default
 
 
-def read_answers(plan: Plan, question: Question, occasions: Sequence[np.ndarray]) -> Answers:
+def read_answers(plan: Plan, question: Item, occasions: Sequence[np.ndarray]) -> Answers:
     """`occasions` are equal on the rows that are of one pupil at one known moment."""
     ids = question_ids(plan, question)
     response = _texts(plan, Role.RESPONSE, question)
@@ -62,7 +62,7 @@ def read_answers(plan: Plan, question: Question, occasions: Sequence[np.ndarray]
     return Answers(ids, quiz, skill, response, score, is_extra, details, pass_mark)
 
 
-def question_ids(plan: Plan, question: Question) -> Labels:
+def question_ids(plan: Plan, question: Item) -> Labels:
     """Where a table holds several quizzes or parts, "Q1" alone would not say which question."""
     named, ids = plan.columns(Role.QUESTION), Labels.same(question.label, len(plan.body))
     if named and not question.label:
@@ -108,7 +108,7 @@ def _terms(wording: str) -> list[str]:
     return [stem, *options.split("; ")] if words_in(stem) else [wording]
 
 
-def _texts(plan: Plan, role: Role, question: Question | None, otherwise: str = "") -> Labels:
+def _texts(plan: Plan, role: Role, question: Item | None, otherwise: str = "") -> Labels:
     usual = Labels.same(otherwise, len(plan.body))
     if not (column := plan.column(role, question)):
         return usual
@@ -128,7 +128,7 @@ def _skills(plan: Plan) -> Labels:
     return skills
 
 
-def maxima(plan: Plan, question: Question, ids: Labels) -> np.ndarray:
+def maxima(plan: Plan, question: Item, ids: Labels) -> np.ndarray:
     """The teacher's, else the row's own, else that of the whole column. NaN where there is none."""
     found = np.full(len(ids.codes), question.maximum, float)
     if column := plan.column(Role.MAXIMUM, question):
@@ -140,7 +140,7 @@ def maxima(plan: Plan, question: Question, ids: Labels) -> np.ndarray:
 
 
 def _scores(
-    plan: Plan, question: Question, response: Labels, key: Labels, maximum: np.ndarray
+    plan: Plan, question: Item, response: Labels, key: Labels, maximum: np.ndarray
 ) -> tuple[np.ndarray, float | None]:
     if plan.is_keyed(question):
         pairs, first = combinations(response.codes, key.codes)
@@ -184,7 +184,7 @@ def _first_rows(
 
 def _is_skipped(
     plan: Plan,
-    question: Question,
+    question: Item,
     ids: Labels,
     response: Labels,
     score: np.ndarray,

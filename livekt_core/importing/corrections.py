@@ -4,7 +4,7 @@ from livekt_core.errors import LogError
 from livekt_core.importing import words
 from livekt_core.importing.choices import Choices
 from livekt_core.importing.detect.headers import split_header
-from livekt_core.importing.plan import WHOLE_TABLE, Part, Plan, Question
+from livekt_core.importing.plan import WHOLE_TABLE, Item, Part, Plan
 from livekt_core.importing.roles import ANSWERING, OF_A_QUESTION, Role, Row
 from livekt_core.importing.table import Column
 
@@ -35,7 +35,7 @@ def correct(plan: Plan, choices: Choices) -> None:
 
 
 def _make_long(plan: Plan) -> None:
-    question = Question()
+    question = Item()
     for position, (role, former) in list(plan.uses.items()):
         if former:
             plan.assign(plan.body.columns[position], role, question)
@@ -55,10 +55,10 @@ def _give(plan: Plan, column: Column, role: Role) -> None:
             plan.assign(half, role)
 
 
-def _question_for(plan: Plan, column: Column, role: Role, own: Question | None) -> Question:
+def _question_for(plan: Plan, column: Column, role: Role, own: Item | None) -> Item:
     """A key or a maximum is that of the nearest question. Other answers make one of their own."""
     if plan.is_long or plan.columns(Role.QUESTION):
-        return next((one for _, one in plan.uses.values() if one), None) or Question()
+        return next((one for _, one in plan.uses.values() if one), None) or Item()
     if own and role in ANSWERING:
         return own
     others = [
@@ -76,4 +76,4 @@ def _question_for(plan: Plan, column: Column, role: Role, own: Question | None) 
     ):
         return nearest
     label, maximum = split_header(plan.label(column))
-    return Question(plan.new_label(label), maximum=maximum)
+    return Item(plan.new_label(label), maximum=maximum)

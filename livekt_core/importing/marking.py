@@ -11,7 +11,7 @@ from livekt_core.importing import marks
 from livekt_core.importing.answers import maxima, question_ids
 from livekt_core.importing.cells import NUMBER, is_number, number, quoted
 from livekt_core.importing.choices import BLANKS, Choices
-from livekt_core.importing.plan import WHOLE_TABLE, Plan, Question
+from livekt_core.importing.plan import WHOLE_TABLE, Item, Plan
 from livekt_core.importing.roles import NOTED_ROWS, Role, Row
 from livekt_core.importing.table import Column
 
@@ -114,7 +114,7 @@ def _take_full_marks(plan: Plan, choices: Choices) -> None:
             question.maximum, question.maximum_is_guess = maximum, False
 
 
-def _has_maximum(plan: Plan, question: Question) -> bool:
+def _has_maximum(plan: Plan, question: Item) -> bool:
     return not math.isnan(question.maximum) or bool(plan.columns(Role.MAXIMUM, question))
 
 
@@ -144,12 +144,12 @@ def _ask_for_key(plan: Plan, responses: Sequence[str]) -> ChoiceNeededError:
     )
 
 
-def _mark_columns(plan: Plan, questions: Sequence[Question]) -> list[Column]:
+def _mark_columns(plan: Plan, questions: Sequence[Item]) -> list[Column]:
     roles = (Role.OUTCOME, Role.MARK)
     return [one for question in questions for role in roles for one in plan.columns(role, question)]
 
 
-def _read_legend(plan: Plan, questions: Sequence[Question], choices: Choices) -> None:
+def _read_legend(plan: Plan, questions: Sequence[Item], choices: Choices) -> None:
     columns = _mark_columns(plan, questions)
     texts = list(dict.fromkeys(text for column in columns for text in column.values))
     ignored = {text: math.nan for text in texts if marks.symbol(text) in plan.no_answer}
@@ -194,7 +194,7 @@ def _outcomes(plan: Plan, column: Column, known: Mapping[str, float]) -> dict[st
     return {text: math.nan for text, one in numbers.items() if one == -1}
 
 
-def _check_points(plan: Plan, question: Question, column: Column, counts_points: bool) -> None:
+def _check_points(plan: Plan, question: Item, column: Column, counts_points: bool) -> None:
     """With no maximum anywhere, marks from 0 to 1 are out of 1. Any others need theirs."""
     known, maximum = question.legend or {}, maxima(plan, question, question_ids(plan, question))
     points = column.map(lambda text: math.nan if text in known else number(text))

@@ -24,7 +24,7 @@ Part = int | str  # a row by its number, a column by its label, or one of those 
 
 
 @dataclass(eq=False)
-class Question:
+class Item:
     """A group of columns. Without a `label`, each row says which question it is about.
 
     - `legend`: the share of full marks for each text that is not a number out of the maximum
@@ -45,7 +45,7 @@ class Question:
 
 class Use(NamedTuple):
     role: Role
-    question: Question | None = None
+    question: Item | None = None
 
 
 class Fold(Enum):
@@ -100,17 +100,17 @@ class Plan:
         self.rows = {} if self.table.is_turned else dict.fromkeys(self.table.above, Row.NOTE)
         self.body = self.table  # less its odd rows
 
-    def columns(self, role: Role, question: Question | None = None) -> list[Column]:
+    def columns(self, role: Role, question: Item | None = None) -> list[Column]:
         return [self.body.columns[n] for n in self._positions.get(Use(role, question), ())]
 
-    def column(self, role: Role, question: Question | None = None) -> Column | None:
+    def column(self, role: Role, question: Item | None = None) -> Column | None:
         return next(iter(self.columns(role, question)), None)
 
-    def answering(self, question: Question) -> list[Column]:
+    def answering(self, question: Item) -> list[Column]:
         """The columns that hold its answers. The first decides their marks."""
         return [column for role in ANSWERING for column in self.columns(role, question)]
 
-    def is_keyed(self, question: Question) -> bool:
+    def is_keyed(self, question: Item) -> bool:
         return not (self.columns(Role.MARK, question) or self.columns(Role.OUTCOME, question))
 
     @property
@@ -118,12 +118,12 @@ class Plan:
         return [column for column in self.body.columns if column.position not in self.uses]
 
     @property
-    def telling(self) -> list[Column]:
+    def identifying(self) -> list[Column]:
         """The columns that say who a pupil is."""
         return [one for role in (Role.NAME, Role.EMAIL, Role.ID) for one in self.columns(role)]
 
     @property
-    def questions(self) -> list[Question]:
+    def questions(self) -> list[Item]:
         uses = (self.uses[position] for position in sorted(self.uses))
         return list(dict.fromkeys(one for role, one in uses if one and role in ANSWERING))
 
@@ -135,7 +135,7 @@ class Plan:
     def label(self, column: Column) -> str:
         return self.table.labels[column.position]
 
-    def assign(self, column: Column, role: Role, question: Question | None = None) -> None:
+    def assign(self, column: Column, role: Role, question: Item | None = None) -> None:
         self.release(column)
         self.uses[column.position] = Use(role, question)
         self._positions[Use(role, question)].append(column.position)
@@ -144,14 +144,14 @@ class Plan:
         if use := self.uses.pop(column.position, None):
             self._positions[use].remove(column.position)
 
-    def offer(self, role: Role, *columns: Column | None, question: Question | None = None) -> None:
+    def offer(self, role: Role, *columns: Column | None, question: Item | None = None) -> None:
         """`assign`, unless the column or the role is spoken for."""
         for column in columns:
             if column and column.position not in self.uses and role not in self.closed:
                 self.assign(column, role, question)
 
-    def add(self, label: str, columns: Mapping[Role, Column | None], **facts: Any) -> Question:
-        question = Question(self.new_label(label), **facts)
+    def add(self, label: str, columns: Mapping[Role, Column | None], **facts: Any) -> Item:
+        question = Item(self.new_label(label), **facts)
         for role, column in columns.items():
             self.offer(role, column, question=question)
         return question

@@ -78,7 +78,7 @@ def _only_results(trials: Sequence[Trial]) -> Trial:
         names = [trial.sheet.name for trial in contenders if trial.sheet]
         message = f"The workbook has results on the sheets {quoted(names)}. Choose one."
         return Trial(ChoiceNeededError(message, "sheet", names))
-    best = max(contenders or trials, key=_promise)
+    best = max(contenders or trials, key=_rank)
     others = [trial.sheet.name for trial in trials if trial is not best and trial.sheet]
     if others and isinstance(best.outcome, Imported):
         guesses = (*best.outcome.guesses, f"Sheets that are not read: {quoted(others)}.")
@@ -108,17 +108,24 @@ def _try_table(make: Callable[[], Table], choices: Choices, suffix: str = "") ->
 def _holds_results(trial: Trial) -> bool:
     """Even if it cannot be read yet. Any notes may raise a question of what their words mean."""
     outcome, plan, _ = trial
-    if isinstance(outcome, Imported) or _asks(trial) not in ("", "columns", "key", "right"):
+    if isinstance(outcome, Imported) or _choice_needed(trial) not in (
+        "",
+        "columns",
+        "key",
+        "right",
+    ):
         return True
     numbered = [one for one in plan.body.columns if is_label(one.header)] if plan else []
-    return bool(plan and plan.telling and len(plan.body) > 1 and any(it.sample for it in numbered))
+    return bool(
+        plan and plan.identifying and len(plan.body) > 1 and any(it.sample for it in numbered)
+    )
 
 
-def _promise(trial: Trial) -> tuple[bool, int]:
-    return _asks(trial) not in ("", "columns"), len(trial.sheet.rows) if trial.sheet else 0
+def _rank(trial: Trial) -> tuple[bool, int]:
+    return _choice_needed(trial) not in ("", "columns"), len(trial.sheet.rows) if trial.sheet else 0
 
 
-def _asks(trial: Trial) -> str:
+def _choice_needed(trial: Trial) -> str:
     return trial.outcome.choice if isinstance(trial.outcome, ChoiceNeededError) else ""
 
 

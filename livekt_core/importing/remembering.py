@@ -127,7 +127,7 @@ def _marks_of(plan: Plan, row: int) -> tuple[str, str]:
 
 def _names_in(plan: Plan, row: int) -> list[str]:
     cells = plan.table.cells_in(row)
-    return [cells[column.position] for column in plan.telling if cells[column.position]]
+    return [cells[column.position] for column in plan.identifying if cells[column.position]]
 
 
 def _digest(cells: Iterable[str]) -> str:

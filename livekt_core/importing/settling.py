@@ -49,7 +49,7 @@ def _check_shape(plan: Plan, choices: Choices) -> None:
     ask = plan.table.ask_for_columns
     for doubt in plan.doubts.values():
         raise doubt
-    if not plan.telling and (plan.is_long or choices.columns.get("student") != ""):
+    if not plan.identifying and (plan.is_long or choices.columns.get("student") != ""):
         raise ask("No column says which pupil each row belongs to.")
     if not plan.questions:
         raise ask("No column holds marks for a question.") if plan.is_typed else no_graded_answers()
@@ -65,7 +65,7 @@ def _check_shape(plan: Plan, choices: Choices) -> None:
 def _check_namesakes(plan: Plan) -> None:
     """A second row at a time of its own is a retake, unless a form has only a first name."""
     names = plan.columns(Role.NAME)
-    if not names or len(plan.telling) > len(names):
+    if not names or len(plan.identifying) > len(names):
         return
     student, _ = identify(plan)
     quiz = plan.column(Role.QUIZ)

@@ -22,7 +22,7 @@ def identify(plan: Plan) -> tuple[Labels, pd.DataFrame]:
     They go by e-mail, else id, else name. With none of those, each row is a student.
     """
     columns = [column for role in (*DETAILS, Role.SEAT) for column in plan.columns(role)]
-    apart = [column.codes for column in columns] + ([] if plan.telling else [plan.body.rows])
+    apart = [column.codes for column in columns] + ([] if plan.identifying else [plan.body.rows])
     codes, first = combinations(*apart)
 
     def together(*columns: Column) -> list[str]:
@@ -30,7 +30,7 @@ def identify(plan: Plan) -> tuple[Labels, pd.DataFrame]:
         return [" ".join(filter(None, part)) for part in parts] or [""] * len(first)
 
     names, emails, ids, sections, groups = (together(*plan.columns(role)) for role in DETAILS)
-    if not plan.telling:
+    if not plan.identifying:
         keys = [f"{plan.table.title}, row {row}" for row in plan.body.rows]
     elif plan.is_exact:
         keys = ids
@@ -40,12 +40,12 @@ def identify(plan: Plan) -> tuple[Labels, pd.DataFrame]:
     else:
         names = names if plan.has_exact_names else one_spelling(names)
         emails = _own_addresses(emails, names)
-        no_id = {*_NO_ID, *["na"] * (len(plan.telling) > 1), plan.nobody}
+        no_id = {*_NO_ID, *["na"] * (len(plan.identifying) > 1), plan.nobody}
         ids = one_spelling(["" if text.lower() in no_id else text for text in ids])
         places = plan.columns(Role.SECTION) if plan.is_typed and plan.goes_by is None else []
         keys = _keys(names, emails, ids, one_spelling(together(*places, *plan.columns(Role.SEAT))))
         keys = _named_apart(keys, names, emails if plan.is_long else keys)
-        if plan.goes_by in [column.position for column in plan.telling] and len(columns) > 1:
+        if plan.goes_by in [column.position for column in plan.identifying] and len(columns) > 1:
             own = one_spelling(together(plan.body.columns[plan.goes_by or 0]))
             if len(set(own)) == len(set(zip(own, keys, strict=True))) and all(own):
                 keys = own

@@ -19,7 +19,8 @@ from livekt_core.insights.tallies import answers_to, every_pair, recent_skills
 from livekt_core.insights.topics import suggested_topics, with_topics
 from livekt_core.log import Log
 from livekt_core.models import Model, Reading
-from livekt_core.models.base import Chances, Progress
+from livekt_core.models.base import Chances
+from livekt_core.progress import Progress
 
 MOST_SKILLS = 30
 

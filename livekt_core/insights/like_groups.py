@@ -12,7 +12,7 @@ from livekt_core.insights.mistakes import Mistakes
 from livekt_core.insights.tallies import by_skill, every_pair, first_tries
 from livekt_core.log import Log
 from livekt_core.models import Reading
-from livekt_core.models.base import Progress
+from livekt_core.progress import Progress
 
 FEWEST_STUDENTS = 4
 _MOST_GROUPS, _TEACHABLE_SIZE = 8, 10
@@ -21,7 +21,7 @@ _MOST_OF_THEM, _CLEAR_GAP, _CLEAR_SKILL_GAP = 0.6, 0.3, 0.15
 _SKILL_TRIES = 12
 
 
-class Finding(NamedTuple):
+class Trait(NamedTuple):
     about: str  # a question or a skill
     sentence: str
 
@@ -34,7 +34,7 @@ class LikeGroup:
     right: int
     answers: int
     mean_score: float
-    in_common: list[Finding]
+    in_common: list[Trait]
 
 
 def link_by_attention(
@@ -83,7 +83,7 @@ def describe(log: Log, groups: Sequence[list[str]]) -> list[LikeGroup]:
     return sorted(described, key=lambda group: group.mean_score)
 
 
-def _on_questions(theirs: pd.DataFrame, others: pd.DataFrame) -> list[Finding]:
+def _on_questions(theirs: pd.DataFrame, others: pd.DataFrame) -> list[Trait]:
     """Up to three questions on which the group stands out most. A shared mistake leads."""
     counts = _counts(theirs, others, "question")
     counts = counts[counts["size"] >= max(2, _MOST_OF_THEM * theirs["student"].nunique())]
@@ -104,12 +104,12 @@ def _on_questions(theirs: pd.DataFrame, others: pd.DataFrame) -> list[Finding]:
             if count >= _MOST_OF_THEM * size and gap >= _CLEAR_GAP:
                 few = f"only {beside}" if beside else "none"
                 said = f"{_of(count, size)} {did}; {few} of the other {others_size} did."
-                found.append((rank + gap, Finding(wording.brief_step(question, ""), said)))
+                found.append((rank + gap, Trait(wording.brief_step(question, ""), said)))
                 break
     return [finding for _, finding in sorted(found, key=lambda one: one[0])[::-1][:3]]
 
 
-def _on_skills(theirs: pd.DataFrame, others: pd.DataFrame) -> list[Finding]:
+def _on_skills(theirs: pd.DataFrame, others: pd.DataFrame) -> list[Trait]:
     """The skill on which the group is furthest behind, if that is more than on all the rest."""
     counts = _counts(by_skill(theirs), by_skill(others), "skill")
     counts = counts[counts[["size", "others_size"]].min(axis=1) >= _SKILL_TRIES]
@@ -124,7 +124,7 @@ def _on_skills(theirs: pd.DataFrame, others: pd.DataFrame) -> list[Finding]:
         f"{right} of {size} right ({right / size:.0%}), against {others_right / others_size:.0%}"
         " for the others."
     )
-    return [Finding(f"The skill {behind.idxmax()}", said)]
+    return [Trait(f"The skill {behind.idxmax()}", said)]
 
 
 def _counts(theirs: pd.DataFrame, others: pd.DataFrame, by: str) -> pd.DataFrame:

@@ -45,7 +45,7 @@ def news(quizzes: Sequence[Quiz], likely: Mapping[str, str]) -> list[Finding]:
     }
     found = list(_away(quizzes))
     for student, rows in tries.groupby("student", sort=False).indices.items():
-        own = _Student(
+        own = _OwnTries(
             str(student), fits[rows], **{name: its[rows] for name, its in columns.items()}
         )
         if own.week.max() >= len(quizzes) - 2 and (finding := own.finding(quizzes)):
@@ -53,7 +53,7 @@ def news(quizzes: Sequence[Quiz], likely: Mapping[str, str]) -> list[Finding]:
     return found
 
 
-class _Student:
+class _OwnTries:
     def __init__(
         self,
         student: str,

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pandas as pd
 
 from livekt_core.connections import as_records, course, syncing
-from livekt_core.connections.course import Answer, Attempt, Quiz, Student
+from livekt_core.connections.course import Answer, Attempt, Member, MoodleQuiz
 from livekt_core.connections.moodle import DEAD_TOKEN
 from livekt_core.connections.tokens import Connections
 from livekt_core.errors import LiveKTError, MoodleError
@@ -23,12 +23,12 @@ class Follower:
     """`poll` never waits for Moodle, and Moodle is asked only for as long as someone polls."""
 
     def __init__(
-        self, store: Store, connections: Connections, class_id: int, link: Link, quiz: Quiz
+        self, store: Store, connections: Connections, class_id: int, link: Link, quiz: MoodleQuiz
     ) -> None:
         self.class_id, self.link, self.quiz = class_id, link, quiz
         self._store, self._connections = store, connections
         self.needs_token = self.has_questions = False
-        self._students: list[Student] = []
+        self._students: list[Member] = []
         self._marked: dict[str, tuple[Attempt, list[Answer] | None]] = {}
         self._listed_at = self._due_at = 0.0
         self._rest = REST_SECONDS

@@ -1,7 +1,7 @@
 """What every model offers: it reads a class, then answers queries about it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from livekt_core.errors import ModelError
 from livekt_core.log import Log
 from livekt_core.models.device import Processor
+from livekt_core.progress import Progress
 
 Chances = NDArray[np.float64]
 Rows = NDArray[np.intp]  # of `Log.answers`
-Progress = Callable[[float], object]  # called with the share of the work that is done
 
 REPLAY_READINGS = 20
 

@@ -9,8 +9,9 @@ from pkgutil import resolve_name
 from typing import Literal
 
 from livekt_core.errors import ModelError
-from livekt_core.models.base import Model, Progress
+from livekt_core.models.base import Model
 from livekt_core.models.weights import Weights
+from livekt_core.progress import Progress
 
 Role = Literal["foundation", "baseline", "benchmark"]
 
@@ -79,7 +80,7 @@ def _later_tabpfn(version: str, repository: str, file_name: str) -> Entry:
     return Entry(
         f"tabpfn-{version}",
         f"TabPFN {version}",
-        "A later TabPFN. Downloading it needs a Hugging Face account.",
+        "A later TabPFN. Downloading it needs an account with Prior Labs.",
         "foundation",
         "livekt_core.models.tabular.tabpfn:TabPFN",
         licence="Prior Labs non-commercial licence",

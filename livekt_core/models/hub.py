@@ -1,14 +1,21 @@
-"""Downloads one file from the Hugging Face hub: LiveKT's only use of the internet."""
+"""Downloads one file from the Hugging Face hub: weights that LiveKT does not ship."""
 
 import io
+import os
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url
+from huggingface_hub import (
+    constants,
+    get_hf_file_metadata,
+    get_session,
+    hf_hub_download,
+    hf_hub_url,
+)
 from huggingface_hub.errors import HfHubHTTPError, OfflineModeIsEnabled
 from tqdm import tqdm
 
-from livekt_core.models.base import Progress
+from livekt_core.progress import Progress
 
 PATIENCE_SECONDS = 5
 
@@ -22,9 +29,15 @@ def download(repository: str, file: Path, needs_login: bool, progress: Progress 
     constants.HF_HUB_DISABLE_TELEMETRY = True
     constants.HF_HUB_DISABLE_XET = True  # it reports progress from a thread that no page can use
     token = None if needs_login else False  # None: one that the user has saved, if any
+    if needs_login:
+        _check_licence(repository)
     try:
-        # The download retries for minutes where a network drops requests, so knock once first.
-        get_hf_file_metadata(hf_hub_url(repository, file.name), token, timeout=PATIENCE_SECONDS)
+        # The download retries for minutes where a network drops requests, so knock first: at the
+        # hub, and at the host that it keeps the file on.
+        address = hf_hub_url(repository, file.name)
+        kept_at = get_hf_file_metadata(address, token, timeout=PATIENCE_SECONDS).location
+        if kept_at != address:
+            get_session().head(kept_at, timeout=PATIENCE_SECONDS)
         hf_hub_download(
             repository,
             file.name,
@@ -36,13 +49,30 @@ def download(repository: str, file: Path, needs_login: bool, progress: Progress 
         raise DownloadError(_reason(error, needs_login)) from error
 
 
+def _check_licence(repository: str) -> None:
+    """As TabPFN's own download does, but without waiting at the terminal for a login."""
+    from tabpfn import browser_auth
+    from tabpfn.errors import TabPFNError
+
+    os.environ["TABPFN_NO_BROWSER"] = "1"
+    try:
+        browser_auth.ensure_license_accepted(repository.partition("/")[2])
+    except TabPFNError as error:
+        raise DownloadError(
+            "Prior Labs did not confirm your licence. Sign in at https://ux.priorlabs.ai, accept "
+            "it under Licenses, and start LiveKT with your API key from there in TABPFN_TOKEN"
+        ) from error
+
+
 def _reason(error: Exception, needs_login: bool) -> str:
     if isinstance(error, OfflineModeIsEnabled):
         return "HF_HUB_OFFLINE is set, which turns downloads off"
     if isinstance(error, HfHubHTTPError):
         status = error.response.status_code
         if needs_login and status in (401, 403):
-            return "they need you to accept their licence on the hub, then run 'hf auth login'"
+            return (
+                "the hub wants a login too. Put an access token from your account there in HF_TOKEN"
+            )
         return f"the model hub, or a filter on this network, refused the request (HTTP {status})"
     if isinstance(error, OSError) and error.filename:
         return f"they could not be saved ({error.strerror})"

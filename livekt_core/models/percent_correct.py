@@ -3,7 +3,8 @@
 import pandas as pd
 
 from livekt_core.log import Log
-from livekt_core.models.base import Chances, Model, Progress, Reading
+from livekt_core.models.base import Chances, Model, Reading
+from livekt_core.progress import Progress
 
 
 def _smoothed(right: pd.Series, answered: pd.Series) -> Chances:
@@ -11,7 +12,7 @@ def _smoothed(right: pd.Series, answered: pd.Series) -> Chances:
     return ((right + 1) / (answered + 2)).to_numpy(dtype=float)
 
 
-class _Gradebook(Reading):
+class _SharesRight(Reading):
     def predict(self, queries: pd.DataFrame) -> Chances:
         tally = self.log.answers.groupby("student")["correct"].agg(["sum", "size"])
         tally = tally.reindex(queries["student"], fill_value=0)
@@ -22,7 +23,7 @@ class PercentCorrect(Model):
     title = "Percent correct"
 
     def read(self, log: Log) -> Reading:
-        return _Gradebook(self, log)
+        return _SharesRight(self, log)
 
     def replay(self, log: Log, progress: Progress | None = None) -> Chances:
         correct = log.answers["correct"].astype(int)

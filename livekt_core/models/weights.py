@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from livekt_core.errors import ModelError
-from livekt_core.models.base import Progress
+from livekt_core.progress import Progress
 from livekt_core.store.folder import data_folder
 
 MAX_BYTES = 4 * 10**9

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
-from livekt_core.models.builtin.codes import Answers, Steps, side_by_side
+from livekt_core.models.builtin.codes import CodedAnswers, Steps, side_by_side
 from livekt_core.pretraining.dice import Dice
 from livekt_core.pretraining.prior import draw_classroom
 from livekt_core.pretraining.simulator import simulate
@@ -19,15 +19,15 @@ AHEAD_SHARE = 0.2  # everyone has finished a quiz, and the queries are what they
 HIDDEN_SHARE = 0.12  # the queries are answers left out of the log, as in `expected`
 
 
-class Batch(NamedTuple):
-    answers: Answers
+class TrainingBatch(NamedTuple):
+    answers: CodedAnswers
     queries: Steps
     now: np.ndarray  # the row that each query comes before
     chance: np.ndarray  # each query's true chance
     mistake: np.ndarray  # and the wrong option that was chosen
 
 
-def draw_batch(rng: Generator) -> Batch:
+def draw_batch(rng: Generator) -> TrainingBatch:
     dice, classes, count = Dice(rng), [], 0
     # Every query of a batch is compared with as many classmates as its largest class has.
     is_large = dice.chance(LARGE_SHARE)
@@ -40,7 +40,7 @@ def draw_batch(rng: Generator) -> Batch:
     answers, queries = side_by_side([one[:2] for one in classes])
     now, chance, mistake = (np.concatenate(parts) for parts in list(zip(*classes, strict=True))[2:])
     kept = rng.permutation(len(now))[:QUERIES]
-    return Batch(answers, queries.take(kept), now[kept], chance[kept], mistake[kept])
+    return TrainingBatch(answers, queries.take(kept), now[kept], chance[kept], mistake[kept])
 
 
 def _usual_size(dice: Dice) -> int:
@@ -49,7 +49,7 @@ def _usual_size(dice: Dice) -> int:
     return dice.count(low, high)
 
 
-def _draw_class(rng: Generator, students: int) -> Batch:
+def _draw_class(rng: Generator, students: int) -> TrainingBatch:
     room = draw_classroom(rng)
     route = room.route._replace(length=min(room.route.length, MOST_ANSWERS / students))
     answers, chance = simulate(rng, room._replace(route=route), students)
@@ -58,7 +58,7 @@ def _draw_class(rng: Generator, students: int) -> Batch:
     length = min(len(chance), MOST_ANSWERS if is_large else int(rng.integers(300, 3000)))
     given, asked, now = _split(rng, answers.steps, length, QUERIES if is_large else QUERIES // 8)
     queries = answers.steps.take(asked)
-    return Batch(answers.take(given), queries, now, chance[asked], answers.mistake[asked])
+    return TrainingBatch(answers.take(given), queries, now, chance[asked], answers.mistake[asked])
 
 
 def _split(rng: Generator, steps: Steps, length: int, most_queries: int) -> tuple[np.ndarray, ...]:

@@ -8,7 +8,7 @@ from numba import njit
 from numpy.random import Generator
 
 from livekt_core.models.builtin.codes import NO_SKILL
-from livekt_core.pretraining.classroom import Classroom, Learners
+from livekt_core.pretraining.classroom import Learners, Setting
 from livekt_core.pretraining.questions import Questions
 
 
@@ -30,15 +30,15 @@ class Mind(NamedTuple):
     rights: np.ndarray  # (Q,)
 
 
-@njit(cache=True)
+@njit
 def sigmoid(log_odds: float) -> float:
     return 1 / (1 + math.exp(-log_odds))
 
 
-@njit(cache=True)
+@njit
 def new_mind(
     rng: Generator,
-    room: Classroom,
+    room: Setting,
     questions: Questions,
     ability: float,
     group: int,
@@ -63,10 +63,10 @@ def new_mind(
     )
 
 
-@njit(cache=True)
+@njit
 def chance_at(
     rng: Generator,
-    room: Classroom,
+    room: Setting,
     questions: Questions,
     mind: Mind,
     asked: np.ndarray,
@@ -116,7 +116,7 @@ def chance_at(
     return guess + (1 - guess - room.course.slip) * sigmoid(log_odds)
 
 
-@njit(cache=True)
+@njit
 def learn(rng: Generator, learners: Learners, mind: Mind, skills: np.ndarray, step: int) -> None:
     kept = math.exp(-1 / learners.spell_length)
     mind.spell[0] = kept * mind.spell[0] + math.sqrt(1 - kept**2) * rng.normal()

@@ -8,7 +8,7 @@ from numba import njit
 from numpy.random import Generator
 
 from livekt_core.models.builtin.codes import MAX_SKILLS, NO_SKILL
-from livekt_core.pretraining.classroom import Classroom, Course
+from livekt_core.pretraining.classroom import Course, Setting
 
 
 class Questions(NamedTuple):
@@ -28,8 +28,8 @@ class Questions(NamedTuple):
     set_talent: np.ndarray  # (sets, skills)
 
 
-@njit(cache=True)
-def write_questions(rng: Generator, room: Classroom) -> Questions:
+@njit
+def write_questions(rng: Generator, room: Setting) -> Questions:
     course, route, learners = room.course, room.route, room.learners
     sizes = np.full(course.units, int(course.unit_size))
     if course.units > 1 and course.unit_size > 1:
@@ -85,7 +85,7 @@ def write_questions(rng: Generator, room: Classroom) -> Questions:
     )
 
 
-@njit(cache=True)
+@njit
 def _tag(rng: Generator, course: Course, topic: int, out: np.ndarray) -> int:
     """Give a question its skills, and say how many. Low-numbered skills are the commonest."""
     out[0] = (

@@ -8,8 +8,8 @@ import pandas as pd
 from numba import njit
 from numpy.random import Generator
 
-from livekt_core.models.builtin.codes import MAX_SKILLS, NO_SKILL, UNTAGGED, Answers, Steps
-from livekt_core.pretraining.classroom import Classroom, Route
+from livekt_core.models.builtin.codes import MAX_SKILLS, NO_SKILL, UNTAGGED, CodedAnswers, Steps
+from livekt_core.pretraining.classroom import Route, Setting
 from livekt_core.pretraining.marking import mistakes, scores
 from livekt_core.pretraining.mind import Mind, chance_at, learn, new_mind, sigmoid
 from livekt_core.pretraining.questions import Questions, write_questions
@@ -19,11 +19,11 @@ MAX_RETRIES = 40
 
 
 class SimulatedClass(NamedTuple):
-    answers: Answers
+    answers: CodedAnswers
     chance: np.ndarray  # the true chance behind each answer
 
 
-def simulate(rng: Generator, room: Classroom, students: int) -> SimulatedClass:
+def simulate(rng: Generator, room: Setting, students: int) -> SimulatedClass:
     """A class's answers in time order, with ids coded as `Codebook` would code them."""
     questions = write_questions(rng, room)
     groups = rng.integers(room.learners.groups, size=students)
@@ -43,7 +43,7 @@ def simulate(rng: Generator, room: Classroom, students: int) -> SimulatedClass:
     tags = tags[:, (tags != NO_SKILL).any(axis=0)]
     seat, question = ((pd.factorize(ids)[0] + 1).astype(np.int32) for ids in (student, question))
 
-    answers = Answers(
+    answers = CodedAnswers(
         Steps(np.zeros_like(seat), seat, question, tags, ~untagged),
         correct.astype(np.float32),
         scores(rng, room.marking, question, correct, chance),
@@ -69,9 +69,9 @@ def _clock(rng: Generator, student: np.ndarray, step: np.ndarray, unit: np.ndarr
     return student  # one after the other
 
 
-@njit(cache=True)
+@njit
 def _sit_class(
-    rng: Generator, room: Classroom, questions: Questions, groups: np.ndarray
+    rng: Generator, room: Setting, questions: Questions, groups: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """Each answer's student, step, question, outcome and true chance, student by student."""
     route, learners = room.route, room.learners
@@ -101,7 +101,7 @@ def _sit_class(
     return student[:end], step[:end], asked[:end], correct[:end], chance[:end]
 
 
-@njit(cache=True)
+@njit
 def _unit_order(rng: Generator, route: Route, units: int, ability: float) -> np.ndarray:
     if route.popularity:
         keys = rng.exponential(1.0, units) * np.arange(1, units + 1) ** route.popularity
@@ -111,10 +111,10 @@ def _unit_order(rng: Generator, route: Route, units: int, ability: float) -> np.
     return np.argsort(keys)[int(units * route.late_start * sigmoid(1.7 * level)) :]
 
 
-@njit(cache=True)
+@njit
 def _sit(
     rng: Generator,
-    room: Classroom,
+    room: Setting,
     questions: Questions,
     mind: Mind,
     units: np.ndarray,
@@ -157,7 +157,7 @@ def _sit(
     return step
 
 
-@njit(cache=True)
+@njit
 def _earlier_question(rng: Generator, asked: np.ndarray, mind: Mind) -> int:
     """Mostly a recent one, and preferably one that they have not had right."""
     for _ in range(3):

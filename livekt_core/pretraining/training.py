@@ -15,7 +15,7 @@ from livekt_core.models.builtin.grid import mistake_in, score_in
 from livekt_core.models.builtin.memory import Memory
 from livekt_core.models.builtin.network import Network, Output
 from livekt_core.models.device import Processor
-from livekt_core.pretraining.batches import Batch, draw_batch
+from livekt_core.pretraining.batches import TrainingBatch, draw_batch
 
 STEPS = 15_000
 WARM_UP_STEPS = 100
@@ -58,7 +58,7 @@ def _optimisers(network: Network) -> list[Optimizer]:
     ]
 
 
-def _loss(network: Network, memory: Memory, batch: Batch) -> Tensor:
+def _loss(network: Network, memory: Memory, batch: TrainingBatch) -> Tensor:
     size = sizes_for(memory.device.type).queries
     chances, mistakes = (
         torch.from_numpy(part).to(memory.device).split(size) for part in batch[-2:]

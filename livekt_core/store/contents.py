@@ -14,7 +14,14 @@ import numpy as np
 
 from livekt_core.gradebook.book import Details, Gradebook
 from livekt_core.gradebook.catalogue import Catalogue, Question
-from livekt_core.gradebook.entries import FILE_ANSWER, Asked, FlagMark, Import, Person, PlacedFile
+from livekt_core.gradebook.entries import (
+    FILE_ANSWER,
+    Asked,
+    FlagVerdict,
+    Import,
+    Person,
+    PlacedFile,
+)
 from livekt_core.gradebook.results import Results, Texts
 from livekt_core.records import Link, Origin, Remembered
 from livekt_core.store.errors import StoreError
@@ -77,8 +84,8 @@ class Contents(Gradebook):
         return {(one, detail): its for one, detail, its in self._lists.read("student_edits")}
 
     @cached_property
-    def flag_marks(self) -> list[FlagMark]:  # type: ignore[override]
-        return [FlagMark(*row) for row in self._lists.read("flag_marks")]
+    def flag_verdicts(self) -> list[FlagVerdict]:  # type: ignore[override]
+        return [FlagVerdict(*row) for row in self._lists.read("flag_verdicts")]
 
     @cached_property
     def students(self) -> dict[str, Details]:  # type: ignore[override]
@@ -139,7 +146,7 @@ class Contents(Gradebook):
             write("context_classes", zip(self.context))
         if "erased" in used:
             write("erased", zip(self.erased))
-        for part in used.keys() & {"imports", "flag_marks", "links"}:
+        for part in used.keys() & {"imports", "flag_verdicts", "links"}:
             write(part, used[part])
 
         self.revision = secrets.randbits(63) if revision is None else revision

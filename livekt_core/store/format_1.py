@@ -21,7 +21,7 @@ from livekt_core.gradebook.entries import (
     ANY_QUIZ,
     FILE_ANSWER,
     Asked,
-    FlagMark,
+    FlagVerdict,
     Import,
     Person,
     PlacedFile,
@@ -83,7 +83,7 @@ def _gradebook(database: sqlite3.Connection, class_id: int, pass_mark: float) ->
         pass_mark,
         merges=dict(_rows(database, "merges", class_id)),
         edits={(one, it): its for one, it, its in _rows(database, "student_edits", class_id)},
-        flag_marks=[FlagMark(*row) for row in _rows(database, "flag_marks", class_id)],
+        flag_verdicts=[FlagVerdict(*row) for row in _rows(database, "flag_marks", class_id)],
     )
     query = (
         "SELECT import_id, added_at, name, layout, title, quiz, sitting, people, questions, "

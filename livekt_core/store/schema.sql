@@ -106,7 +106,7 @@ CREATE TABLE student_edits (
     PRIMARY KEY (class_id, position)
 ) WITHOUT ROWID;
 
-CREATE TABLE flag_marks (
+CREATE TABLE flag_verdicts (
     class_id INTEGER NOT NULL REFERENCES classes ON DELETE CASCADE,
     position INTEGER NOT NULL,
     student TEXT NOT NULL,

@@ -9,7 +9,7 @@ from livekt_core.gradebook import personal_data
 from livekt_core.gradebook.adding import Adder, Outcome
 from livekt_core.gradebook.as_log import as_log, check_pass_mark
 from livekt_core.gradebook.book import Gradebook
-from livekt_core.gradebook.entries import FlagMark
+from livekt_core.gradebook.entries import FlagVerdict
 from livekt_core.gradebook.parallel import Twin
 from livekt_core.gradebook.placing import Corrections
 from livekt_core.gradebook.results import check_size
@@ -379,19 +379,23 @@ class Store:
 
     # Flags
 
-    def flag_marks(self, class_id: int) -> list[FlagMark]:
+    def flag_verdicts(self, class_id: int) -> list[FlagVerdict]:
         with self._reading(class_id) as contents:
-            return [mark for mark in contents.flag_marks if mark.student not in contents.merges]
+            return [mark for mark in contents.flag_verdicts if mark.student not in contents.merges]
 
-    def mark_flag(
+    def judge_flag(
         self, class_id: int, student: str, flag: str, verdict: str | None, answers_seen: int
     ) -> None:
         """Keep the teacher's latest verdict on a student's flag. None takes it back."""
         with self._changing(class_id) as contents:
             _check_students(contents, student)
-            contents.flag_marks = [one for one in contents.flag_marks if one[:2] != (student, flag)]
+            contents.flag_verdicts = [
+                one for one in contents.flag_verdicts if one[:2] != (student, flag)
+            ]
             if verdict is not None:
-                contents.flag_marks.append(FlagMark(student, flag, verdict, int(answers_seen)))
+                contents.flag_verdicts.append(
+                    FlagVerdict(student, flag, verdict, int(answers_seen))
+                )
 
     @contextmanager
     def _reading(self, class_id: int) -> Iterator[Contents]:

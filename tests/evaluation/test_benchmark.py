@@ -12,7 +12,7 @@ from livekt_core.evaluation.figure import draw
 from livekt_core.evaluation.metrics import auc
 from livekt_core.evaluation.protocols import class_settings, paper_settings
 from livekt_core.evaluation.report import report
-from livekt_core.evaluation.results import Results, Run, Truth
+from livekt_core.evaluation.results import Experiment, Run, Truth
 from livekt_core.evaluation.summary import summarise
 from livekt_core.models import MODELS, Entry, pykt
 from tests.models.small_classes import last_answers, queries_of, quiz
@@ -116,7 +116,7 @@ def invented_results():
 
     perfect, blind = [0.2, 0.8] * 20, [0.5] * 40
     by_model = {"livekt": runs("LiveKT", perfect, 0.5), "lr": runs("LR", perfect, 2)}
-    return Results("$a$", truth, by_model | {"akt": runs("AKT", blind, 100, 12)})
+    return Experiment("$a$", truth, by_model | {"akt": runs("AKT", blind, 100, 12)})
 
 
 def test_the_report_gives_leads_ties_and_speed_ups():

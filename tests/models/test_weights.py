@@ -10,6 +10,7 @@ import torch
 from huggingface_hub import constants, set_client_factory
 from huggingface_hub.utils._http import default_client_factory
 from tabpfn.constants import ModelVersion
+from tabpfn.errors import TabPFNLicenseError
 from tabpfn.model_loading import ModelType, _get_model_source
 
 import livekt_core as lk
@@ -27,6 +28,8 @@ def hub(monkeypatch):
     monkeypatch.setattr(constants, "HF_HUB_DISABLE_TELEMETRY", False)
     monkeypatch.setattr(constants, "DOWNLOAD_CHUNK_SIZE", 50_000)
     monkeypatch.setenv("HF_TOKEN", "the-users-own")
+    monkeypatch.setenv("TABPFN_NO_BROWSER", "1")
+    monkeypatch.setattr("tabpfn.browser_auth.ensure_license_accepted", lambda _: True)
 
     def serve(reply):
         requests = []
@@ -35,6 +38,8 @@ def hub(monkeypatch):
             requests.append(request)
             if isinstance(reply, Exception):
                 raise reply
+            if callable(reply):
+                return reply(request)
             if isinstance(reply, int):
                 return httpx2.Response(reply)
             headers = {"ETag": '"1"', "X-Repo-Commit": "a" * 40, "Content-Length": str(len(reply))}
@@ -98,7 +103,7 @@ def test_naming_a_model_downloads_it(hub, tmp_path):
         ("tabpfn", 503, r"refused the request \(HTTP 503\)"),
         ("tabpfn", httpx2.ConnectTimeout("silence"), "did not answer"),
         ("tabicl", httpx2.ConnectError("no route"), "may be offline"),
-        ("tabpfn-2.5", 401, "accept their licence on the hub, then run 'hf auth login'"),
+        ("tabpfn-2.5", 401, "in HF_TOKEN"),
     ],
 )
 def test_a_refusal_says_why_and_what_to_do_after_one_short_try(hub, name, reply, reason):
@@ -108,6 +113,30 @@ def test_a_refusal_says_why_and_what_to_do_after_one_short_try(hub, name, reply,
     [request] = requests
     assert request.extensions["timeout"]["connect"] <= 5
     assert not list(weights_folder().iterdir())
+
+
+def test_a_blocked_download_host_is_given_one_short_try(hub):
+    def reply(request):
+        if request.url.host == "files.invalid":
+            raise httpx2.ConnectTimeout("silence")
+        headers = {"Location": "https://files.invalid/1", "ETag": '"1"', "X-Repo-Commit": "a" * 40}
+        return httpx2.Response(302, headers=headers | {"X-Linked-Size": "9"})
+
+    requests = hub(reply)
+    with pytest.raises(lk.ModelError, match="did not answer"):
+        load_model("tabicl")
+    assert [one.extensions["timeout"]["connect"] for one in requests] == [5, 5]
+
+
+def test_a_later_tabpfn_is_not_fetched_until_its_licence_is_accepted(hub, monkeypatch):
+    def refuse(_repository):
+        raise TabPFNLicenseError("No")
+
+    monkeypatch.setattr("tabpfn.browser_auth.ensure_license_accepted", refuse)
+    requests = hub(200)
+    with pytest.raises(lk.ModelError, match=r"ux\.priorlabs\.ai.*TABPFN_TOKEN"):
+        load_model("tabpfn-2.5")
+    assert requests == []
 
 
 def test_a_filters_web_page_is_not_kept_as_weights(hub):

@@ -15,7 +15,7 @@ def everything(store):
             (log := store.load(saved.id)).answers.to_csv(),
             log.roster.to_csv(),
             store.merged_students(saved.id),
-            store.flag_marks(saved.id),
+            store.flag_verdicts(saved.id),
             [(past.added_at, past.files) for past in store.imports(saved.id)],
             [names[other] for other in store.context_classes(saved.id)],
         )

@@ -18,7 +18,7 @@ def backup(store, class_id, tmp_path):
     store.set_skills(class_id, {"Q1": "Halves"})
     store.merge_students(class_id, "al_the_best", "Al")
     store.edit_students(class_id, {"Bo": {"group": "Blue"}})
-    store.mark_flag(class_id, "Bo", "stuck", "seen", 2)
+    store.judge_flag(class_id, "Bo", "stuck", "seen", 2)
     store.set_context_classes(class_id, [store.create_class("9C").id])
     assert main(["backup", str(tmp_path)]) == 0
     (path,) = tmp_path.iterdir()

@@ -112,7 +112,7 @@ def test_a_damaged_name_or_date_is_named_as_damage(store, saved, sql):
 def test_no_flipped_bit_changes_a_class_unnoticed(store, saved):
     store.merge_students(saved, "Pupil 1", "Pupil 2")
     store.set_skills(saved, {"Q1": "Halves"})
-    store.mark_flag(saved, "Pupil 3", "stuck", "seen", 10)
+    store.judge_flag(saved, "Pupil 3", "stuck", "seen", 10)
     store.set_context_classes(saved, [store.add_as_class("9C", IMPORT[:1])[0].id])
     sound, expected, dice = store.path.read_bytes(), everything(store), random.Random(0)
     refused = 0

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from livekt_core.store import FlagMark, MergedStudent, Store, StoreError, backups, database
+from livekt_core.store import FlagVerdict, MergedStudent, Store, StoreError, backups, database
 from tests.gradebook.files import rows
 from tests.store.helpers import everything, run_sql
 from tests.store.writers import kills, open_store, start
@@ -47,7 +47,7 @@ def test_format_version_1_opens_whole(store):
         ["Absent", "", "", ""],
     ]
     assert store.merged_students(maths.id) == [MergedStudent("zed", "zed", "zoe@example.org")]
-    assert store.flag_marks(maths.id) == [FlagMark("007", "stuck", "seen", 3)]
+    assert store.flag_verdicts(maths.id) == [FlagVerdict("007", "stuck", "seen", 3)]
 
     store.undo(maths.id, store.imports(maths.id)[0].id)  # the regrade
     assert rows(store.load(maths.id), "score")[1] == (0.0,)
@@ -66,7 +66,7 @@ def test_format_version_2_opens_whole(store):
     ]
     assert log.questions["wording"].iloc[0] == "What is ½ add ⅓?"
     assert log.roster["group"]["Zoë"] == "Blue"
-    assert store.flag_marks(maths.id) == [FlagMark("李明", "stuck", "seen", 1)]
+    assert store.flag_verdicts(maths.id) == [FlagVerdict("李明", "stuck", "seen", 1)]
     assert store.sharers(maths.id) == {"Sums": ["8C"]}
     assert store.remembered()["0f3a"] == '{"blanks": "skipped"}'
 

@@ -38,7 +38,7 @@ def ilsa(store, class_id):
     store.merge_students(class_id, "speedy_otter", student)
     store.edit_students(class_id, {student: {"name": "Izzy"}, "Pupil 1": {"group": student}})
     store.set_skills(class_id, {"Pair work S35707 IlsaVärnholt: Q1": "Ilsa Värnholt's method"})
-    store.mark_flag(class_id, student, "stuck", "seen", 3)
+    store.judge_flag(class_id, student, "stuck", "seen", 3)
     store.rename_class(class_id, "Ilsa's set")
     return student
 
@@ -73,7 +73,7 @@ def test_deleting_a_class_leaves_nothing_of_it(store, class_id, ilsa, scratch_ho
 def test_undoing_a_students_only_import_leaves_nothing_of_them(store, class_id, scratch_home):
     import_id = store.add(class_id, [with_ilsa("Quiz", 0)]).import_id
     store.edit_students(class_id, {ILSA["email"]: {"name": "Izzy"}})
-    store.mark_flag(class_id, ILSA["email"], "stuck", "seen", 1)
+    store.judge_flag(class_id, ILSA["email"], "stuck", "seen", 1)
     store.undo(class_id, import_id)
     assert traces(scratch_home) == []
 

@@ -10,7 +10,7 @@ from livekt_core.gradebook import results
 from livekt_core.gradebook.placing import Corrections, Placement
 from livekt_core.importing import Choices, read_file
 from livekt_core.importing.combining import merge
-from livekt_core.store import FlagMark, MergedStudent, Store, StoreError
+from livekt_core.store import FlagVerdict, MergedStudent, Store, StoreError
 from livekt_core.store.database import reading, writing
 from tests.gradebook.files import grid, imported, rows
 
@@ -202,7 +202,7 @@ def test_what_the_teacher_added_survives_later_imports(store, class_id):
     store.add(class_id, [QUIZ])
     store.set_skills(class_id, {"Q1": " Halves ~~Thirds"})
     store.edit_students(class_id, {"Al": {"name": "Alma", "group": "Blue"}})
-    store.mark_flag(class_id, "Al", "stuck", "seen", 2)
+    store.judge_flag(class_id, "Al", "stuck", "seen", 2)
     store.add(class_id, [REGRADED, KAHOOT])
     log = store.load(class_id)
     assert dict(rows(log, "question", "skill")) == {
@@ -211,9 +211,9 @@ def test_what_the_teacher_added_survives_later_imports(store, class_id):
         "Kahoot: Q1": "",
     }
     assert list(log.roster.loc["Al", ["name", "group"]]) == ["Alma", "Blue"]
-    assert store.flag_marks(class_id) == [FlagMark("Al", "stuck", "seen", 2)]
-    store.mark_flag(class_id, "Al", "stuck", None, 2)
-    assert store.flag_marks(class_id) == []
+    assert store.flag_verdicts(class_id) == [FlagVerdict("Al", "stuck", "seen", 2)]
+    store.judge_flag(class_id, "Al", "stuck", None, 2)
+    assert store.flag_verdicts(class_id) == []
 
 
 def test_a_name_that_the_teacher_typed_is_recognised_in_later_files(store, class_id):
@@ -300,7 +300,7 @@ def test_every_write_gives_a_new_revision(store, class_id):
         lambda: store.edit_students(class_id, {"Al": {"section": "1"}}),
         lambda: store.merge_students(class_id, "Bo", "Al"),
         lambda: store.unmerge_student(class_id, "Bo"),
-        lambda: store.mark_flag(class_id, "Al", "stuck", "wrong", 1),
+        lambda: store.judge_flag(class_id, "Al", "stuck", "wrong", 1),
         lambda: store.erase_student(class_id, "Bo"),
         lambda: store.undo(class_id, 1),
     ]

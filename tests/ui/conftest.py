@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from livekt_core.ui import widgets
+from livekt_core.ui.drawing import widgets
 
 
 @pytest.fixture(autouse=True)

@@ -1,5 +1,5 @@
 """What AppTest runs. Beside pages/, it would skip app.py after the first run."""
 
-from livekt_core.ui.navigation import main
+from livekt_core.ui.frame.navigation import main
 
 main()

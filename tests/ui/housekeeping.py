@@ -8,7 +8,7 @@ from streamlit.testing.v1 import AppTest
 
 from livekt_core.importing import read_file
 from livekt_core.store import Store
-from livekt_core.ui.session import Tab
+from livekt_core.ui.state.session import Tab
 
 
 def saved_class(name, content):

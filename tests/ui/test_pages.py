@@ -16,7 +16,8 @@ from livekt_core.models import MODELS, load_model
 from livekt_core.models.weights import Weights
 from livekt_core.paths import APP_ROOT
 from livekt_core.store import Store
-from livekt_core.ui import links, widgets
+from livekt_core.ui.drawing import widgets
+from livekt_core.ui.frame import links
 from tests.gradebook.files import read
 from tests.insights.helpers import run_of
 from tests.insights.weeks import sample_table
@@ -356,7 +357,7 @@ def test_a_slow_double_click_on_done_takes_one_pupil_off_the_list(monkeypatch):
     class_id, app = save(sample_table()), start()
     for _ in range(2):
         next(button for button in app.button if button.label == "Done").click().run()
-    assert len(Store().flag_marks(class_id)) == 1
+    assert len(Store().flag_verdicts(class_id)) == 1
 
 
 def test_the_forecast_that_is_checked_is_the_one_that_was_shown():

@@ -58,7 +58,7 @@ def find_clock(plan: Plan) -> None:
 def _counts_up(plan: Plan, counts: np.ndarray) -> bool:
     """Whether `counts` run in order already, or else never tie and have no other likely meaning."""
     known = ~np.isnan(counts)
-    students = combinations(known, *(column.codes for column in plan.telling))[0][known]
+    students = combinations(known, *(column.codes for column in plan.identifying))[0][known]
     counts = counts[known]
     if np.ptp(counts) == 0 or direction(counts, students) > 0:
         return True

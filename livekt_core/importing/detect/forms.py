@@ -119,7 +119,7 @@ def _find_respondents(plan: Plan, about: Sequence[Column], asked: Sequence[Colum
         return
     # Unmarked questions also ask for opinions, but a name comes first.
     first = [column for column in free[:1] if column.mostly(lambda text: " " in text)]
-    if plan.telling:
+    if plan.identifying:
         found = [column for column in free if _echoes_addresses(plan, column)]
         found += [one for one in first if one.mostly(str.istitle) and _is_one_each(plan, one)]
     else:
@@ -131,7 +131,7 @@ def _find_respondents(plan: Plan, about: Sequence[Column], asked: Sequence[Colum
 
 def _echoes_addresses(plan: Plan, column: Column) -> bool:
     """As "Ana Ruiz" does beside aruiz@example.org."""
-    pairs = zip(column.texts[:30], plan.telling[0].texts, strict=False)
+    pairs = zip(column.texts[:30], plan.identifying[0].texts, strict=False)
     echoes = [
         any(len(word) > 2 and word in own.lower() for word in words_in(name)) for name, own in pairs
     ]
@@ -139,7 +139,7 @@ def _echoes_addresses(plan: Plan, column: Column) -> bool:
 
 
 def _is_one_each(plan: Plan, column: Column) -> bool:
-    return len(column.values) >= 0.9 * len(plan.telling[0].values)
+    return len(column.values) >= 0.9 * len(plan.identifying[0].values)
 
 
 def _asks_for_name(column: Column) -> bool:

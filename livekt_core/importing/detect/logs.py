@@ -16,7 +16,7 @@ from livekt_core.importing.dates import looks_like_date
 from livekt_core.importing.detect.people import is_email, leave_out_staff
 from livekt_core.importing.detect.sittings import find_sitters
 from livekt_core.importing.export import EXPORT_COLUMNS
-from livekt_core.importing.plan import LABEL_LENGTH, Fold, Plan, Question
+from livekt_core.importing.plan import LABEL_LENGTH, Fold, Item, Plan
 from livekt_core.importing.roles import OF_A_QUESTION, Role
 from livekt_core.importing.table import Column, find
 from livekt_core.log import ANSWER_COLUMNS
@@ -90,7 +90,7 @@ def own_export(plan: Plan) -> bool:
     is_file = set(list(known)[:10]) <= set(keys) <= set(known)  # release 0.1 wrote the first ten
     if not is_file and (plan.table.cover or keys != ANSWER_COLUMNS):
         return False
-    question = Question(is_share=True)
+    question = Item(is_share=True)
     for column in plan.table.columns:
         role = _RENAMED.get(known[column.key]) or Role(known[column.key])
         if role is not Role.TIME:
@@ -112,7 +112,7 @@ def known_headers(plan: Plan, _: Choices) -> str | None:
         if not all(keys.intersection(header.split("/")) for header in needed):
             continue
         leave_out_staff(plan)
-        question = Question(is_share=True)
+        question = Item(is_share=True)
         for role, headers in {**tool.needs, **tool.may_have}.items():
             columns = (_first_like(plan, header.split("/")) for header in headers.split())
             plan.offer(role, *columns, question=question if role in OF_A_QUESTION else None)

@@ -8,7 +8,7 @@ from livekt_core.importing.cells import number, quoted
 from livekt_core.importing.choices import Choices
 from livekt_core.importing.detect.clock import find_clock
 from livekt_core.importing.detect.people import find_people, has_one_name_each, leave_out_staff
-from livekt_core.importing.plan import WHOLE_TABLE, Fold, Plan, Question
+from livekt_core.importing.plan import WHOLE_TABLE, Fold, Item, Plan
 from livekt_core.importing.roles import OF_A_QUESTION, Role, Row
 from livekt_core.importing.table import Column, combinations, find
 
@@ -46,12 +46,12 @@ def any_table(plan: Plan, choices: Choices) -> str | None:
     return "Long table"
 
 
-def claim(plan: Plan, choices: Choices, outcome: Column) -> Question | None:
+def claim(plan: Plan, choices: Choices, outcome: Column) -> Item | None:
     """Fill in what any such table has around its `outcome`, unless it is a grid after all."""
     if not choices.headers("correct") and not _has_a_row_per_answer(plan, outcome):
         return None
     leave_out_staff(plan)
-    question = Question()
+    question = Item()
     plan.assign(outcome, Role.OUTCOME, question)
     for role in set(OF_A_QUESTION) - {Role.OUTCOME}:
         for header in choices.headers(role):
@@ -93,15 +93,19 @@ def _has_a_row_per_answer(plan: Plan, outcome: Column) -> bool:
     has_questions = plan.columns(Role.QUESTION) or find(free, words.QUESTION)
     if not (has_questions or plan.columns(Role.SKILL) or find(free, words.SKILL)):
         return False
-    if has_questions and (plan.telling or find(free, words.STUDENT)):
+    if has_questions and (plan.identifying or find(free, words.STUDENT)):
         return True
     trial = Plan(plan.table)
     find_people(trial, [one for one in free if one.stem not in words.QUESTION | words.SKILL])
     if not (
-        telling := plan.telling or trial.telling or list(filter(None, [plan.body.headed("id")]))
+        identifying := plan.identifying
+        or trial.identifying
+        or list(filter(None, [plan.body.headed("id")]))
     ):
         return False
-    once_each = len(combinations(*(column.codes for column in telling))[1]) == len(telling[0].rows)
+    once_each = len(combinations(*(column.codes for column in identifying))[1]) == len(
+        identifying[0].rows
+    )
     marked = sum(
         words.is_label(one.header) or (once_each and marks.is_right_or_wrong(one)) for one in free
     )
@@ -148,7 +152,7 @@ def _explains(score: Column, out_of: Column | None, outcome: Column) -> bool:
     return is_share and best_wrong < np.fmin.reduce(share[correct == 1], initial=1)
 
 
-def _find_responses(plan: Plan, question: Question, outcome: Column) -> None:
+def _find_responses(plan: Plan, question: Item, outcome: Column) -> None:
     subject = plan.column(Role.QUESTION) or plan.column(Role.SKILL)
     candidates = [
         column

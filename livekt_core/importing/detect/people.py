@@ -29,7 +29,9 @@ def find_people(plan: Plan, candidates: Iterable[Column]) -> None:
     plan.offer(Role.EMAIL, next(filter(is_email, own), None))
     plan.offer(Role.NAME, *_names(own))
     plan.offer(Role.ID, find((one for one in free if not is_email(one)), words.STUDENT_ID))
-    student = find(free, words.STUDENT) or (None if plan.telling else find(free, words.STAND_IN))
+    student = find(free, words.STUDENT) or (
+        None if plan.identifying else find(free, words.STAND_IN)
+    )
     if student:
         name_student(plan, student)
     find_other_half(plan, [column for column in own if _may_head_half_a_name(plan, column)])

@@ -10,7 +10,7 @@ from livekt_core.importing.cells import number, quoted
 from livekt_core.importing.detect.clock import find_start
 from livekt_core.importing.detect.people import find_names_by_shape, find_people
 from livekt_core.importing.marks import face_value
-from livekt_core.importing.plan import Plan, Question
+from livekt_core.importing.plan import Item, Plan
 from livekt_core.importing.roles import Role
 from livekt_core.importing.table import Column, find
 
@@ -58,7 +58,7 @@ def guess_maxima(plan: Plan) -> None:
         question.maximum_is_guess = not is_confirmed
 
 
-def scored_nothing(plan: Plan, question: Question) -> bool:
+def scored_nothing(plan: Plan, question: Item) -> bool:
     mark, response = plan.column(Role.MARK, question), plan.column(Role.RESPONSE, question)
     scores = {face_value(text) for text in mark.sample} if mark else set()
     has_zeros = 0 in scores and not any(score > 0 for score in scores)
@@ -72,7 +72,7 @@ def ask_about_essays(plan: Plan) -> None:
             ask_if_marked(plan, question)
 
 
-def ask_if_marked(plan: Plan, question: Question) -> None:
+def ask_if_marked(plan: Plan, question: Item) -> None:
     plan.doubt(
         plan.answering(question)[0],
         f"Everybody has 0 for {quoted([question.label])}, which may still be waiting for its "

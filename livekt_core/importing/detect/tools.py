@@ -170,7 +170,7 @@ def blackboard(plan: Plan, _: Choices) -> str | None:
 
 def _asked_twice(plan: Plan) -> frozenset[str]:
     """The wordings that some pupil had in two places, as with "Name the shape"."""
-    pupils = combinations(np.zeros(len(plan.body), int), *(it.codes for it in plan.telling))[0]
+    pupils = combinations(np.zeros(len(plan.body), int), *(it.codes for it in plan.identifying))[0]
     places = defaultdict(set)
     for question in plan.questions:
         asked, at = (plan.column(role, question) for role in (Role.WORDING, Role.PART))

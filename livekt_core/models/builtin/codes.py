@@ -33,14 +33,14 @@ class Steps(NamedTuple):
         return Steps._make(codes[rows] for codes in self)
 
 
-class Answers(NamedTuple):
+class CodedAnswers(NamedTuple):
     steps: Steps
     correct: NDArray[np.float32]  # (N,)
     score: NDArray[np.float32]  # (N,)
     mistake: Codes  # (N,): which wrong response; 0 if right or not recorded
 
-    def take(self, rows: Index) -> "Answers":
-        return Answers(
+    def take(self, rows: Index) -> "CodedAnswers":
+        return CodedAnswers(
             self.steps.take(rows), self.correct[rows], self.score[rows], self.mistake[rows]
         )
 
@@ -54,7 +54,7 @@ class Codebook:
         self._skills = {"": UNTAGGED}
         self._mistakes: defaultdict[int, dict[str, int]] = defaultdict(dict)
 
-    def answers(self, table: pd.DataFrame) -> Answers:
+    def answers(self, table: pd.DataFrame) -> CodedAnswers:
         """New ids get codes of their own."""
         steps = self._steps(table, learn=True)
         correct, score = (
@@ -64,7 +64,7 @@ class Codebook:
         if len(wrong := np.flatnonzero(is_mistake(table))):
             responses = table["response"].iloc[wrong]
             mistake[wrong] = self._number_mistakes(steps.question[wrong], responses)
-        return Answers(steps, correct, score, mistake)
+        return CodedAnswers(steps, correct, score, mistake)
 
     def queries(self, table: pd.DataFrame) -> Steps:
         """New ids are `UNSEEN`, but a new student has the code that a first answer would get."""
@@ -102,14 +102,14 @@ class Codebook:
         return np.array([number * (number <= MAX_MISTAKES) for number in numbers])[rows]
 
 
-def joined(parts: Sequence[Answers]) -> Answers:
+def joined(parts: Sequence[CodedAnswers]) -> CodedAnswers:
     if len(parts) == 1:
         return parts[0]
     steps, *outcomes = zip(*parts, strict=True)
-    return Answers(_joined_steps(steps), *map(np.concatenate, outcomes))
+    return CodedAnswers(_joined_steps(steps), *map(np.concatenate, outcomes))
 
 
-def side_by_side(classes: Sequence[tuple[Answers, Steps]]) -> tuple[Answers, Steps]:
+def side_by_side(classes: Sequence[tuple[CodedAnswers, Steps]]) -> tuple[CodedAnswers, Steps]:
     """Several classes' answers and queries as one log, in rooms that share nothing."""
     answers, queries, questions, skills = [], [], 0, 0
     for room, (given, asked) in enumerate(classes):

@@ -7,11 +7,12 @@ import numpy as np
 import torch
 
 from livekt_core.errors import ModelError
-from livekt_core.models.base import Chances, Progress
-from livekt_core.models.builtin.codes import Answers, Steps
+from livekt_core.models.base import Chances
+from livekt_core.models.builtin.codes import CodedAnswers, Steps
 from livekt_core.models.builtin.index import MOST_NARROW_CODES, MOST_ROWS
 from livekt_core.models.builtin.memory import Memory
 from livekt_core.models.builtin.network import Network, Output
+from livekt_core.progress import Progress
 
 
 class Sizes(NamedTuple):
@@ -25,7 +26,7 @@ def sizes_for(device: str) -> Sizes:
     return Sizes(2**16, 2**9) if device == "cpu" else Sizes(2**20, 2**15)
 
 
-def rooms_at_once(answers: Answers, device: str) -> int:
+def rooms_at_once(answers: CodedAnswers, device: str) -> int:
     """How many copies of a log can be read side by side in one block, with codes to spare."""
     by_rows = sizes_for(device).answers // (len(answers.correct) + 2)
     by_skills = MOST_NARROW_CODES // (int(answers.steps.skills.max(initial=0)) + 2)
@@ -40,11 +41,11 @@ class Engine:
         self.memory = Memory(torch.device(device), keep_past=keep_past)
         self.sizes = sizes_for(device)
 
-    def read(self, answers: Answers) -> None:
+    def read(self, answers: CodedAnswers) -> None:
         for _ in self._blocks(answers):
             pass
 
-    def replay(self, answers: Answers, progress: Progress | None = None) -> Chances:
+    def replay(self, answers: CodedAnswers, progress: Progress | None = None) -> Chances:
         """Read `answers`, and give each one's chance from those before it."""
         chances = [np.empty(0)]
         for block in self._blocks(answers):
@@ -66,13 +67,13 @@ class Engine:
         memory = self.memory
         if not memory.count:  # empty tables have no shape, so read an answer that is yet to come
             memory = Memory(memory.device, keep_past=True)
-            self.network.read(memory, Answers(queries.take(slice(1)), *np.zeros((3, 1), "f4")))
+            self.network.read(memory, CodedAnswers(queries.take(slice(1)), *np.zeros((3, 1), "f4")))
         now = np.full(count, self.memory.count + 1) if now is None else now
         for asked in memory.asked(queries, now).split(self.sizes.queries):
             yield self.network(memory, asked)
 
     @torch.inference_mode()
-    def _blocks(self, answers: Answers) -> Iterator[Answers]:
+    def _blocks(self, answers: CodedAnswers) -> Iterator[CodedAnswers]:
         """Read block by block. Each is yielded while the moments within it can still be asked."""
         count, size = len(answers.correct), self.sizes.answers
         _check_size(self.memory.count + count, answers.steps)

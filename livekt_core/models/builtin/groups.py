@@ -15,7 +15,7 @@ OWN, OWN_TRIES, QUESTION, ROOM = range(4)  # the kinds of `Groups.by_id`
 SKILL_HERE = 2  # of `Groups.by_skill`, whose first is `OWN` too
 
 
-class Asked(NamedTuple):
+class Queries(NamedTuple):
     """`Steps` on the device, each with the row of the log that it comes before."""
 
     room: Tensor
@@ -25,10 +25,10 @@ class Asked(NamedTuple):
     tagged: Tensor
     now: Tensor
 
-    def split(self, size: int) -> list["Asked"]:
+    def split(self, size: int) -> list["Queries"]:
         if len(self.now) <= size:
             return [self]
-        return list(map(Asked, *(column.split(size) for column in self)))
+        return list(map(Queries, *(column.split(size) for column in self)))
 
 
 class Groups(NamedTuple):
@@ -55,18 +55,18 @@ class Sums(NamedTuple):
     marks: Tensor
 
 
-def id_keys(asked: Asked) -> Tensor:
+def id_keys(asked: Queries) -> Tensor:
     room, student, question, *_ = asked
     anyone = torch.zeros_like(student)
     return keys_of((room, student), (question, student), (question, anyone), (room, anyone))
 
 
-def skill_keys(asked: Asked) -> Tensor:
+def skill_keys(asked: Queries) -> Tensor:
     student, question, skills = asked.student[:, None], asked.question[:, None], asked.skills
     return keys_of((skills, student), (skills, torch.zeros_like(student)), (question, skills))
 
 
-def situation_keys(asked: Asked, lead_in: LeadIn, on_question: Sums, on_skill: Sums) -> Tensor:
+def situation_keys(asked: Queries, lead_in: LeadIn, on_question: Sums, on_skill: Sums) -> Tensor:
     """`on_question` and `on_skill` are the student's own. A situation is a few digits in a row."""
     last, before_last = (lead_in.marks[:, :2].sign().long() + 1).unbind(1)
     same_skill, same_before = lead_in.same_skill.unbind(1)

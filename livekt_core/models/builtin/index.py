@@ -38,7 +38,7 @@ def take(table: Tensor, index: Tensor) -> Tensor:
     return found.view(index.shape + table.shape[1:])
 
 
-class _Run(NamedTuple):
+class _SortedRun(NamedTuple):
     """Entries in the order of their stamps, after a blank one that sorts before them all."""
 
     stamps: Tensor  # key + row
@@ -49,7 +49,7 @@ class Index:
     """A few sorted runs, oldest first, so that one new answer never means sorting them all."""
 
     def __init__(self) -> None:
-        self._runs: list[_Run] = []
+        self._runs: list[_SortedRun] = []
 
     def __bool__(self) -> bool:
         return bool(self._runs)
@@ -58,7 +58,7 @@ class Index:
         """Add entries from later rows than any so far. Their `stamps` must be sorted."""
         blank_first = (1, 0)
         stamps = torch.constant_pad_nd(stamps, blank_first, -(2**62))
-        self._runs.append(_Run(stamps, torch.constant_pad_nd(entries, blank_first)))
+        self._runs.append(_SortedRun(stamps, torch.constant_pad_nd(entries, blank_first)))
 
     def pop(self) -> None:
         self._runs.pop()
@@ -73,7 +73,7 @@ class Index:
         if merging > 1:
             stamps, entries = map(torch.cat, zip(*self._runs[-merging:], strict=True))
             stamps, order = (part[merging - 1 :] for part in stamps.sort())
-            self._runs[-merging:] = [_Run(stamps, take(entries, order))]
+            self._runs[-merging:] = [_SortedRun(stamps, take(entries, order))]
 
     def latest(self, keys: Tensor, now: Tensor | int) -> Tensor:
         """The last entry under each key before the row `now`."""

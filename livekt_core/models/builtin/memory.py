@@ -12,8 +12,16 @@ from torch import Tensor
 from torch.nn.functional import pad
 
 from livekt_core.models.builtin import grid, groups
-from livekt_core.models.builtin.codes import MAX_SKILLS, NO_SKILL, Answers, Steps
-from livekt_core.models.builtin.groups import OWN, OWN_TRIES, QUESTION, Asked, Groups, LeadIn, Sums
+from livekt_core.models.builtin.codes import MAX_SKILLS, NO_SKILL, CodedAnswers, Steps
+from livekt_core.models.builtin.groups import (
+    OWN,
+    OWN_TRIES,
+    QUESTION,
+    Groups,
+    LeadIn,
+    Queries,
+    Sums,
+)
 from livekt_core.models.builtin.index import Index, key, take
 from livekt_core.models.builtin.tallies import Rows, Tally
 
@@ -50,12 +58,12 @@ class Memory:
         """One more than the highest code of a student."""
         return len(self._answers_by_seat)
 
-    def asked(self, steps: Steps, now: np.ndarray | Tensor) -> Asked:
-        return Asked(*(self._on_device(column).long() for column in (*steps, now)))
+    def asked(self, steps: Steps, now: np.ndarray | Tensor) -> Queries:
+        return Queries(*(self._on_device(column).long() for column in (*steps, now)))
 
     # Reading: `file` some answers, `add` what the network makes of them, and `tidy`.
 
-    def file(self, answers: Answers) -> tuple[Place, Tensor]:
+    def file(self, answers: CodedAnswers) -> tuple[Place, Tensor]:
         """Returns their places, and their outcomes and scores (N, 2), from -1 to 1."""
         self._note_shapes(answers)
         first, width = self._first, answers.steps.skills.shape[1]
@@ -105,7 +113,7 @@ class Memory:
 
     # Looking up
 
-    def locate(self, asked: Asked) -> Place:
+    def locate(self, asked: Queries) -> Place:
         longest = min(max(int(self._answers_by_seat.max()), _LEAD_IN), COMPARED)
         return self._place(asked, lambda tally, keys: tally.latest(keys, asked.now), longest)
 
@@ -118,11 +126,11 @@ class Memory:
         """The sums of what `add` tallied, along a new last axis."""
         return Groups(*map(learnt, self.tallies, entries))
 
-    def results_by_now(self, asked: Asked, questions: Tensor) -> Sums:
+    def results_by_now(self, asked: Queries, questions: Tensor) -> Sums:
         """How the class has done on other questions (Q, H)."""
         return _plain(self.by_id, self.by_id.latest(key(questions, kind=QUESTION), asked.now))
 
-    def overlap(self, asked: Asked, rows: Tensor) -> tuple[Tensor, Tensor]:
+    def overlap(self, asked: Queries, rows: Tensor) -> tuple[Tensor, Tensor]:
         """How far the skills of `rows` (Q, H) cover those asked, and lie within them."""
         theirs, own = self.skills[rows][..., : self._most_skills], asked.skills[:, None]
         if theirs.shape[2] == own.shape[2] == 1:
@@ -131,7 +139,9 @@ class Memory:
         common = ((theirs[..., None] == own[:, :, None]) & (own[:, :, None] > 0)).sum(dim=(2, 3))
         return common / (own != NO_SKILL).sum(dim=2), common / (theirs != NO_SKILL).sum(dim=2)
 
-    def _place(self, asked: Asked, find: Callable[[Tally, Tensor], Tensor], history: int) -> Place:
+    def _place(
+        self, asked: Queries, find: Callable[[Tally, Tensor], Tensor], history: int
+    ) -> Place:
         """`find` gives a tally's latest entry under each key, whether by filing or by looking."""
         id_keys = groups.id_keys(asked)
         by_id, by_skill = find(self.by_id, id_keys), find(self.by_skill, groups.skill_keys(asked))
@@ -153,7 +163,7 @@ class Memory:
         entries = Groups(by_id, by_skill, by_situation)
         return Place(entries, has_skill / skills[:, None], circumstances, rows)
 
-    def _fill_grid(self, asked: Asked, previous: Groups, cells: Tensor) -> None:
+    def _fill_grid(self, asked: Queries, previous: Groups, cells: Tensor) -> None:
         """Write each first try at a question, and each first meeting with a skill."""
         cells = cells * (previous.by_id[:, OWN_TRIES] == 0)
         self.cell.write(self._first, cells)
@@ -169,7 +179,7 @@ class Memory:
             keep_past=self.keep_past,
         )
 
-    def _note_shapes(self, answers: Answers) -> None:
+    def _note_shapes(self, answers: CodedAnswers) -> None:
         self._first, self.count = self.count + 1, self.count + len(answers.correct)
         self._most_skills = max(self._most_skills, answers.steps.skills.shape[1])
         self.has_mistakes |= bool(answers.mistake.any())

@@ -13,11 +13,12 @@ from safetensors.torch import load_file
 
 from livekt_core.errors import ModelError
 from livekt_core.log import Log
-from livekt_core.models.base import Attention, Chances, Model, Progress, Reading, Rows
+from livekt_core.models.base import Attention, Chances, Model, Reading, Rows
 from livekt_core.models.builtin.codes import Codebook, joined, side_by_side
 from livekt_core.models.builtin.engine import Engine, rooms_at_once
 from livekt_core.models.builtin.network import Network
 from livekt_core.models.device import Processor
+from livekt_core.progress import Progress
 
 WEIGHTS = Path(__file__).with_name("weights.safetensors")
 T = TypeVar("T")

@@ -15,7 +15,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import pad, relu, softplus
 
-from livekt_core.models.builtin.codes import Answers
+from livekt_core.models.builtin.codes import CodedAnswers
 from livekt_core.models.builtin.grid import FULL_MARKS, score_in
 from livekt_core.models.builtin.groups import (
     GROUPS,
@@ -23,8 +23,8 @@ from livekt_core.models.builtin.groups import (
     OWN_TRIES,
     QUESTION,
     SKILL_HERE,
-    Asked,
     Groups,
+    Queries,
 )
 from livekt_core.models.builtin.memory import CIRCUMSTANCES, Memory, Place, learnt
 from livekt_core.models.builtin.shortlist import Classmates, shortlist
@@ -54,7 +54,7 @@ class Network(nn.Module):
         self.feed_forward = _mlp(QUERY_WIDTH, 2 * QUERY_WIDTH, QUERY_WIDTH)
         self.to_log_odds = _mlp(QUERY_WIDTH, QUERY_WIDTH, 1)
 
-    def read(self, memory: Memory, answers: Answers) -> None:
+    def read(self, memory: Memory, answers: CodedAnswers) -> None:
         """An answer's state knows its outcome, and how its groups stood just before it."""
         place, outcome = memory.file(answers)
         counts, marks = (
@@ -65,7 +65,7 @@ class Network(nn.Module):
         states = self.embed_answer(torch.cat(cells, dim=1))
         memory.add(self.to_tallies(states).tanh(), states)
 
-    def forward(self, memory: Memory, asked: Asked) -> Output:
+    def forward(self, memory: Memory, asked: Queries) -> Output:
         place = memory.locate(asked)
         sums = memory.learnt_sums(place.entries)
         state = self.embed_query(place, sums)  # (Q, D)
@@ -123,7 +123,7 @@ class HistoryAttention(nn.Module):
         self.combine = _mlp(HISTORY_HEADS * ANSWER_WIDTH, QUERY_WIDTH, QUERY_WIDTH)
 
     def forward(
-        self, state: Tensor, memory: Memory, asked: Asked, rows: Tensor
+        self, state: Tensor, memory: Memory, asked: Queries, rows: Tensor
     ) -> tuple[Tensor, Tensor]:
         questions, mark = memory.question[rows], memory.mark[rows]  # (Q, H) each
         again = (questions == asked.question[:, None]).float()
@@ -151,12 +151,12 @@ class ClassmateRows(NamedTuple):
     tried: Tensor  # (Q, C): whether they have tried the question
     answer: Tensor  # (Q, C): how that first went, from -1 to 1
     practice: Tensor  # (Q, C): their other answers on its skills
-    audible: Tensor  # (Q, C): whether they have either
+    can_be_heard: Tensor  # (Q, C): whether they have either
     crowd: Tensor  # (Q, E): everyone's tries, if more have tried it than a shortlist holds
 
 
 def _rows_of(
-    classmates: Classmates, memory: Memory, asked: Asked, place: Place, sums: Groups
+    classmates: Classmates, memory: Memory, asked: Queries, place: Place, sums: Groups
 ) -> ClassmateRows:
     by_id = learnt(memory.by_id, classmates.by_id)  # (Q, C, 2, E)
     by_skill = learnt(memory.by_skill, classmates.by_skill)  # (Q, K, C, E)
@@ -178,9 +178,17 @@ def _rows_of(
 
     practice = counts[:, 1] * is_other
     own_counts = torch.cat([own_id[..., OWN_TRIES, 0].detach(), own_counts[:, 0].clamp(max=100)], 1)
-    audible = tried | (practice > 0)
+    can_be_heard = tried | (practice > 0)
     return ClassmateRows(
-        records, classmates.agreement, gaps, own_counts, tried, answer, practice, audible, crowd
+        records,
+        classmates.agreement,
+        gaps,
+        own_counts,
+        tried,
+        answer,
+        practice,
+        can_be_heard,
+        crowd,
     )
 
 
@@ -207,7 +215,7 @@ class RowAttention(nn.Module):
         self.combine = nn.Linear(2 * (VALUE_WIDTH + 2) + SUMS + 2, QUERY_WIDTH)
 
     def forward(self, state: Tensor, rows: ClassmateRows) -> tuple[Tensor, Tensor, Tensor]:
-        attention = _attend(self.likeness(rows), rows.audible)  # (Q, C)
+        attention = _attend(self.likeness(rows), rows.can_be_heard)  # (Q, C)
 
         answer, tried = rows.answer[..., None], rows.tried
         cells = torch.cat([answer, tried[..., None], _means(rows.records).flatten(2)], dim=2)
@@ -216,7 +224,7 @@ class RowAttention(nn.Module):
 
         # Here the query hears its classmates: those who tried the question, and those yet to.
         said = torch.stack([attention * tried, attention * ~tried], dim=1) @ values
-        sizes = _size(torch.stack([tried, rows.audible], dim=1).sum(dim=2))
+        sizes = _size(torch.stack([tried, rows.can_be_heard], dim=1).sum(dim=2))
         heard = self.combine(torch.cat([said.flatten(1), _means(rows.crowd), sizes], dim=1))
         return heard, said[:, 0, 0], attention
 
@@ -235,7 +243,7 @@ class Likeness(nn.Module):
         self.weigh = _mlp(self.SIGNS + 6, 64, self.SIGNS + 3)
 
     def forward(self, rows: ClassmateRows) -> Tensor:
-        counts = rows.agreement.float() * rows.audible[:, None]  # (Q, 4, C)
+        counts = rows.agreement.float() * rows.can_be_heard[:, None]  # (Q, 4, C)
         in_common, totals = counts[:, :1], counts.sum(dim=2, keepdim=True)
         usual = totals[:, 1:] / totals[:, :1].clamp(min=1)
         beyond_usual = (counts[:, 1:] - in_common * usual) * (4 / (in_common + 2))
@@ -245,8 +253,8 @@ class Likeness(nn.Module):
         signs = torch.cat([torch.stack(on_questions, dim=1), -rows.gaps], dim=1)
 
         # A sign on which classmates differ widely is likelier to mean something.
-        heard = rows.audible.sum(dim=1, keepdim=True)
-        evenly = (rows.audible / heard.clamp(min=1))[:, None]
+        heard = rows.can_be_heard.sum(dim=1, keepdim=True)
+        evenly = (rows.can_be_heard / heard.clamp(min=1))[:, None]
         signs = signs - (signs * evenly).sum(dim=2, keepdim=True)  # (Q, SIGNS, C)
         spreads = (0.02 + (signs.abs() * evenly).sum(dim=2)).log() + 1.5
         sizes = [heard, rows.tried.sum(dim=1, keepdim=True), totals[:, 0] / heard.clamp(min=1)]

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from livekt_core.models.builtin import grid
-from livekt_core.models.builtin.groups import Asked
+from livekt_core.models.builtin.groups import Queries
 from livekt_core.models.builtin.index import key, keys_of
 from livekt_core.models.builtin.memory import Memory
 
@@ -27,7 +27,7 @@ class Classmates(NamedTuple):
     by_skill: Tensor  # (Q, K, C): and in the first of `Groups.by_skill`
 
 
-def shortlist(memory: Memory, asked: Asked, history: Tensor) -> Classmates:
+def shortlist(memory: Memory, asked: Queries, history: Tensor) -> Classmates:
     """First those who tried the question, then those who met its skills; of each, the likest."""
     own = memory.cell[history] * (memory.question[history] != asked.question[:, None])
     questions = memory.question[history] * (own > 0)  # nobody has tried question 0
@@ -47,7 +47,7 @@ def shortlist(memory: Memory, asked: Asked, history: Tensor) -> Classmates:
 
 
 def _choose(
-    memory: Memory, asked: Asked, questions: Tensor, own: Tensor, pages: Tensor
+    memory: Memory, asked: Queries, questions: Tensor, own: Tensor, pages: Tensor
 ) -> tuple[Tensor, Tensor, Tensor]:
     """The first three of `Classmates`."""
     theirs = memory.grid.read(grid.question_lines(questions), pages, asked.now)  # (Q, H, S)

@@ -13,9 +13,10 @@ import pandas as pd
 
 from livekt_core.errors import ModelError
 from livekt_core.log import Log
-from livekt_core.models.base import REPLAY_READINGS, Attention, Chances, Model, Progress, Reading
+from livekt_core.models.base import REPLAY_READINGS, Attention, Chances, Model, Reading
 from livekt_core.models.tabular.encodings import AnswerRows, Encoding, StudentRows
 from livekt_core.models.tabular.timeline import Numbers, Rows, Timeline
+from livekt_core.progress import Progress
 
 Classifier = Any  # fitted, in scikit-learn's style
 T = TypeVar("T")

@@ -10,9 +10,9 @@ from livekt_core.errors import LogError
 from livekt_core.importing import ChoiceNeededError, Choices
 from livekt_core.importing.cells import quoted, shortened
 from livekt_core.importing.roles import ROW_TITLES, Role, Row
-from livekt_core.ui import text, widgets
 from livekt_core.ui.adding.drafts import Draft
 from livekt_core.ui.adding.editor import ROLE_TITLES
+from livekt_core.ui.drawing import text, widgets
 
 
 def ask(draft: Draft, refusal: LogError) -> None:

@@ -8,15 +8,10 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from livekt_core.errors import LogError
 from livekt_core.gradebook.placing import Corrections
-from livekt_core.gradebook.sorting import into_classes
 from livekt_core.gradebook.titles import copies_last
 from livekt_core.records import Imported
-from livekt_core.store import ImportSummary, SavedClass, Store
-from livekt_core.text import plain_words
+from livekt_core.store import ImportSummary, SavedClass, Store, routing
 from livekt_core.ui.adding.drafts import Draft
-
-FIRST_NEW = -1  # a destination is a saved class's id, or from here down a class to be made
-UNDECIDED = 0
 
 Files = dict[Imported, Draft]
 
@@ -54,7 +49,9 @@ class Batch:
             return False
         has_same_files = earlier is not None and earlier[0] == list(files)
         self.chosen = {draft: to for draft, to in self.chosen.items() if to < 0 or to in ids}
-        suggested = _likeliest(store, classes, list(files), open_id if open_id in ids else None)
+        suggested = routing.destinations(
+            store, classes, list(files), open_id if open_id in ids else None
+        )
         return self._send(dict(zip(files.values(), suggested, strict=True))) and has_same_files
 
     def choose(self, drafts: Sequence[Draft], destination: int) -> None:
@@ -112,33 +109,6 @@ def batch_of(uploads: Sequence[UploadedFile], store: Store) -> Batch:
 def hand_over(drafts: list[Draft], pass_mark: float | None) -> None:
     """For Add results to show, as if they had been dropped in."""
     st.session_state["handed"] = Batch(drafts, pass_mark=pass_mark)
-
-
-def _likeliest(
-    store: Store, classes: Sequence[SavedClass], files: Sequence[Imported], open_id: int | None
-) -> list[int]:
-    """So that 8B's quiz does not land in 9C. An empty class that is open takes the first."""
-    fits = store.fits(files)
-    homes: dict[Imported, int] = {}
-    for place, file in enumerate(files):
-        fitting = {it: its[place] for it, its in fits.items() if its[place].is_possible}
-        title = set(plain_words(file.file_name))
-        named = {one.id for one in classes if set(plain_words(one.name)) <= title}
-        ranks = {
-            it: (its.is_sure or it in named, round(its.share, 1), it in named, it == open_id)
-            for it, its in fitting.items()
-        }
-        if ranks:
-            best = [it for it, rank in ranks.items() if rank == max(ranks.values())]
-            homes[file] = best[0] if len(best) == 1 and ranks[best[0]][0] else UNDECIDED
-    strangers = [file for file in files if file not in homes]
-    new = [FIRST_NEW - number for number in range(len(strangers))]
-    if open_id in fits and open_id and not store.imports(open_id):
-        new.insert(0, open_id)
-    homes |= {
-        it: new[number] for it, number in zip(strangers, into_classes(strangers), strict=True)
-    }
-    return [homes[file] for file in files]
 
 
 def _drop_corrections(drafts: Sequence[Draft]) -> None:

@@ -17,7 +17,7 @@ from livekt_core.importing.reading import Trial, load, try_sheets
 from livekt_core.importing.roles import Role, Row
 from livekt_core.importing.roster import find_roster, is_bare
 from livekt_core.importing.sources.sheet import Sheet
-from livekt_core.ui import session
+from livekt_core.ui.state import session
 
 
 class Handed(io.BytesIO):

@@ -6,12 +6,12 @@ import numpy as np
 import streamlit as st
 
 from livekt_core.importing.cells import is_number, shortened
-from livekt_core.importing.plan import Plan, Question
+from livekt_core.importing.plan import Item, Plan
 from livekt_core.importing.roles import ROW_TITLES, Role, Row
 from livekt_core.importing.table import Column
-from livekt_core.ui import markup, widgets
 from livekt_core.ui.adding import whole_file
 from livekt_core.ui.adding.drafts import Draft
+from livekt_core.ui.drawing import markup, widgets
 
 ROLE_TITLES = {
     Role.UNUSED: "Not read",
@@ -37,7 +37,7 @@ ROLE_TITLES = {
     Role.ATTEMPT: "Attempt",
     Role.STATUS: "Tried?",
     Role.TICK: "Chosen?",
-    Role.IDENTITY: "Question's code",
+    Role.IDENTITY: "Item's code",
     Role.PASS_MARK: "Pass mark",
 }
 _SET_BY_TOOLS = (Role.ATTEMPT, Role.STATUS, Role.TICK, Role.IDENTITY, Role.PASS_MARK)
@@ -100,7 +100,7 @@ def _column(draft: Draft, plan: Plan, column: Column) -> None:
             _maximum(draft, question, column)
 
 
-def _key(draft: Draft, question: Question, column: Column) -> None:
+def _key(draft: Draft, question: Item, column: Column) -> None:
     key = draft.key(f"key-{column.position}")
     st.session_state[key] = question.key
 
@@ -110,7 +110,7 @@ def _key(draft: Draft, question: Question, column: Column) -> None:
     st.text_input("Right answer", key=key, on_change=keep)
 
 
-def _maximum(draft: Draft, question: Question, column: Column) -> None:
+def _maximum(draft: Draft, question: Item, column: Column) -> None:
     key = draft.key(f"maximum-{column.position}")
     st.session_state[key] = float(question.maximum) if question.maximum >= 0.01 else None
 

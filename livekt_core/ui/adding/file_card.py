@@ -10,9 +10,10 @@ from livekt_core.gradebook.adding import Outcome
 from livekt_core.gradebook.parallel import Twin
 from livekt_core.importing import Choices, Imported
 from livekt_core.insights.wording import counted, left_out_in_brief
-from livekt_core.ui import session, text
 from livekt_core.ui.adding import asking, editor, which_quiz, who_is_who
 from livekt_core.ui.adding.drafts import Draft
+from livekt_core.ui.drawing import text
+from livekt_core.ui.state import session
 
 _PREVIEW_STUDENTS, _PREVIEW_QUESTIONS, _PREVIEW_ATTEMPTS = 50, 30, 4
 

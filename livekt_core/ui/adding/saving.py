@@ -13,12 +13,15 @@ from livekt_core.insights.wording import counted
 from livekt_core.log import has_part_marks
 from livekt_core.records import Imported
 from livekt_core.store import ImportSummary, SavedClass
+from livekt_core.store.routing import FIRST_NEW, UNDECIDED
 from livekt_core.store.store import MAX_NAME_LENGTH
 from livekt_core.text import unused
-from livekt_core.ui import links, session, text, widgets
 from livekt_core.ui.adding import file_card, who_is_who
-from livekt_core.ui.adding.batch import FIRST_NEW, UNDECIDED, Batch, Files
+from livekt_core.ui.adding.batch import Batch, Files
+from livekt_core.ui.drawing import text, widgets
+from livekt_core.ui.frame import links
 from livekt_core.ui.managing.settings import pass_mark_input
+from livekt_core.ui.state import session
 
 
 class _Order(NamedTuple):

@@ -11,8 +11,9 @@ from livekt_core.gradebook.placing import Placement
 from livekt_core.gradebook.which_quiz import Candidate
 from livekt_core.insights.wording import counted
 from livekt_core.text import unused
-from livekt_core.ui import session, text, widgets
 from livekt_core.ui.adding.drafts import Decided
+from livekt_core.ui.drawing import text, widgets
+from livekt_core.ui.state import session
 
 
 def ask(draft: Decided, outcome: Outcome) -> None:

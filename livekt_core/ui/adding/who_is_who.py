@@ -9,8 +9,9 @@ from livekt_core.gradebook.adding import Outcome, in_words
 from livekt_core.gradebook.entries import Person
 from livekt_core.insights.wording import counted
 from livekt_core.text import plain
-from livekt_core.ui import session, text, widgets
 from livekt_core.ui.adding.drafts import Decided, Draft
+from livekt_core.ui.drawing import text, widgets
+from livekt_core.ui.state import session
 
 _MOST_SHOWN = 60
 _NEW = ""  # no student has this id

@@ -9,8 +9,8 @@ from livekt_core.importing import ChoiceNeededError, marks
 from livekt_core.importing.marking import labels_of
 from livekt_core.importing.plan import Plan
 from livekt_core.importing.roles import Role
-from livekt_core.ui import widgets
 from livekt_core.ui.adding.drafts import Draft
+from livekt_core.ui.drawing import widgets
 
 _ENCODINGS = {
     "utf-8-sig": "Unicode (UTF-8)",

@@ -9,7 +9,8 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from livekt_core.errors import LiveKTError
 from livekt_core.insights import wording
 from livekt_core.store import backups
-from livekt_core.ui import account, session, text, widgets
+from livekt_core.ui.drawing import text, widgets
+from livekt_core.ui.state import account, session
 
 
 def back_up() -> None:

@@ -7,7 +7,8 @@ import streamlit as st
 
 from livekt_core.errors import LiveKTError
 from livekt_core.store import Store
-from livekt_core.ui import session, text
+from livekt_core.ui.drawing import text
+from livekt_core.ui.state import session
 
 
 @contextmanager

@@ -7,8 +7,9 @@ import streamlit as st
 
 from livekt_core.insights import wording
 from livekt_core.store import PastImport
-from livekt_core.ui import session, text
+from livekt_core.ui.drawing import text
 from livekt_core.ui.managing.changes import change
+from livekt_core.ui.state import session
 
 
 def show(class_id: int, imports: Sequence[PastImport]) -> None:

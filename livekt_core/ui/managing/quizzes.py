@@ -7,8 +7,9 @@ import streamlit as st
 from livekt_core.insights import wording
 from livekt_core.log import Log
 from livekt_core.store.store import MAX_NAME_LENGTH
-from livekt_core.ui import session, text, widgets
+from livekt_core.ui.drawing import text, widgets
 from livekt_core.ui.managing.changes import change
+from livekt_core.ui.state import session
 
 
 def naming_and_sharing(class_id: int) -> None:

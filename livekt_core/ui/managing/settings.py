@@ -10,8 +10,10 @@ from livekt_core.insights.presenting import nameless
 from livekt_core.log import Log, has_part_marks
 from livekt_core.store import SavedClass
 from livekt_core.store.store import MAX_NAME_LENGTH
-from livekt_core.ui import links, session, text, widgets
+from livekt_core.ui.drawing import text, widgets
+from livekt_core.ui.frame import links
 from livekt_core.ui.managing.changes import change
+from livekt_core.ui.state import session
 
 
 def pass_mark_input(current: float, key: str) -> float:

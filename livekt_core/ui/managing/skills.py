@@ -10,7 +10,7 @@ from livekt_core.insights.names import alphabetical
 from livekt_core.insights.next_step import question_skills
 from livekt_core.log import SKILL_SEPARATOR, Log
 from livekt_core.text import fold
-from livekt_core.ui import text, widgets
+from livekt_core.ui.drawing import text, widgets
 from livekt_core.ui.managing import tables
 from livekt_core.ui.managing.changes import change
 

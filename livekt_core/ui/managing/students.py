@@ -5,9 +5,10 @@ import streamlit as st
 
 from livekt_core.insights import wording
 from livekt_core.log import Log
-from livekt_core.ui import session, text, widgets
+from livekt_core.ui.drawing import text, widgets
 from livekt_core.ui.managing import tables
 from livekt_core.ui.managing.changes import change
+from livekt_core.ui.state import session
 
 _MOST_LISTED = 12
 

@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from livekt_core.insights import wording
-from livekt_core.ui import widgets
+from livekt_core.ui.drawing import widgets
 
 Edits = dict[str, dict[str, str]]
 

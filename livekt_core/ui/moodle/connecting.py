@@ -12,8 +12,9 @@ from livekt_core.errors import MoodleError
 from livekt_core.records import Link
 from livekt_core.store.store import MAX_NAME_LENGTH
 from livekt_core.text import unused
-from livekt_core.ui import account, session, text, widgets
+from livekt_core.ui.drawing import text, widgets
 from livekt_core.ui.moodle import syncing
+from livekt_core.ui.state import account, session
 
 T = TypeVar("T")
 

@@ -9,8 +9,10 @@ from livekt_core.insights import wording
 from livekt_core.insights.presenting import nameless_title
 from livekt_core.live.following import Follower
 from livekt_core.records import Link
-from livekt_core.ui import links, session, sources, text
+from livekt_core.ui.drawing import text
+from livekt_core.ui.frame import links
 from livekt_core.ui.moodle import connecting
+from livekt_core.ui.state import session, sources
 
 
 def picker(class_id: int, link: Link) -> None:

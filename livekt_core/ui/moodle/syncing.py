@@ -11,10 +11,12 @@ from livekt_core.errors import LiveKTError, MoodleError
 from livekt_core.insights import wording
 from livekt_core.records import Imported, Link
 from livekt_core.store.records import Fetched
-from livekt_core.ui import links, session, text, widgets
 from livekt_core.ui.adding import which_quiz, who_is_who
 from livekt_core.ui.adding.drafts import Decided
+from livekt_core.ui.drawing import text, widgets
+from livekt_core.ui.frame import links
 from livekt_core.ui.managing.changes import change
+from livekt_core.ui.state import session
 
 
 @dataclass(eq=False)

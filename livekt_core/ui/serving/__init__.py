@@ -15,9 +15,9 @@ from starlette.middleware import Middleware
 
 from livekt_core import LiveKTError, predict, read_log
 from livekt_core.school.logins import School
-from livekt_core.ui import account, session
 from livekt_core.ui.serving.guard import LOOPBACK, OwnPagesOnly
 from livekt_core.ui.serving.key import Key, KeyHoldersOnly
+from livekt_core.ui.state import account, session
 
 OPEN_BROWSER_VARIABLE = "LIVEKT_OPEN_BROWSER"
 _SWEEP_SECONDS = 1

@@ -7,7 +7,7 @@ from starlette.responses import HTMLResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from livekt_core.ui import markup
+from livekt_core.ui.drawing import markup
 
 LOOPBACK = ("127.0.0.1", "localhost")
 HEALTH = "/health"

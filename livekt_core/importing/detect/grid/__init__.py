@@ -45,14 +45,14 @@ def _find_people(plan: Plan, columns: Sequence[Column]) -> None:
     free = [one for one in columns if is_numbered or not marks.is_right_or_wrong(one)]
     people.find_people(plan, free)
     plan.offer(Role.ID, None if plan.columns(Role.ID) else find(free, {"id": 0}))
-    if not plan.telling:  # the corner may hold anything, such as the name of the class
+    if not plan.identifying:  # the corner may hold anything, such as the name of the class
         unlabelled = [one for one in free if one is free[0] or not is_labelled(one.header)]
         people.find_names_by_shape(plan, unlabelled)
     ids, names = plan.column(Role.ID), plan.columns(Role.NAME)
     number = next(filter(_numbers_rows, free), None)
     if ids and names and Role.ID not in plan.closed and not people.has_one_name_each(ids, names):
         plan.assign(ids, Role.SEAT)  # each class counts from 1
-    elif plan.telling:
+    elif plan.identifying:
         plan.offer(Role.SEAT, number)
     elif any(is_labelled(one.header) and not is_number(one.header) for one in columns):
         plan.offer(Role.ID, number)
@@ -69,7 +69,7 @@ def _check_is_grid(plan: Plan) -> None:
     """Some tables would read as a grid and mean something else."""
     columns = [plan.answering(question)[0] for question in plan.questions]
     headers = [column.header for column in columns if column.header]
-    if not columns or not plan.telling:
+    if not columns or not plan.identifying:
         return
     counts_up = all(map(is_number, headers)) and len(set(headers) - {"0"}) == len(headers)
     if not counts_up and all(marks.face_value(header) in (0, 1) for header in headers):
@@ -78,9 +78,9 @@ def _check_is_grid(plan: Plan) -> None:
             'Add a first row such as "Pupil, Q1, Q2".'
         )
     others = [*plan.free, *columns]
-    students = len(combinations(*(column.codes for column in plan.telling))[1])
+    students = len(combinations(*(column.codes for column in plan.identifying))[1])
     is_stacked = len(plan.body) > students and len(plan.table.repeats_of_header)
-    if is_stacked or {one.key for one in plan.telling if one.key} & {one.key for one in others}:
+    if is_stacked or {one.key for one in plan.identifying if one.key} & {one.key for one in others}:
         raise LogError("The sheet holds two tables. Give each its own sheet or file.")
 
     subject, labelled = (

@@ -28,7 +28,7 @@ _LOWEST = words.ranked("min minimum lowest mínimo")
 _FOOT = 8
 
 
-class Verdict(Enum):
+class Certainty(Enum):
     SURE = auto()
     GUESS = auto()  # likely enough to need no question
     ASK = auto()
@@ -39,7 +39,7 @@ def find_odd_rows(plan: Plan, columns: Sequence[Column], choices: Choices) -> No
     above = {} if plan.table.is_turned else plan.table.above
     for row, cells in above.items():
         plan.rows[row] = kind_above(cells, columns, is_next=row == max(above))
-    if not plan.telling:
+    if not plan.identifying:
         return
     body, kinds = _Body(plan, columns), {}
     for at in np.flatnonzero(~body.is_pupil).tolist():
@@ -51,9 +51,9 @@ def find_odd_rows(plan: Plan, columns: Sequence[Column], choices: Choices) -> No
         label = body.labels[at] and f", {quoted([body.labels[at]])},"
         if kind is Row.HEADINGS:
             raise LogError(f"A second table starts in row {row}. Give each its own sheet.")
-        if verdict is Verdict.GUESS:
+        if verdict is Certainty.GUESS:
             plan.guesses[row] = f"{where} {row}{label} is taken for {ROW_TITLES[kind].lower()}."
-        elif verdict is Verdict.ASK:
+        elif verdict is Certainty.ASK:
             message = f"{where} {row}{label} could be a pupil or {ROW_TITLES[kind].lower()}."
             plan.doubts[row] = ChoiceNeededError(f"{message} Say which.", "rows", [str(row)])
     plan.change_rows(kinds)
@@ -64,7 +64,7 @@ class _Body:
 
     def __init__(self, plan: Plan, columns: Sequence[Column]) -> None:
         roles = (Role.SECTION, Role.GROUP, Role.SEAT)
-        about = [*plan.telling, *(one for role in roles for one in plan.columns(role))]
+        about = [*plan.identifying, *(one for role in roles for one in plan.columns(role))]
         self.cells = np.column_stack([column.texts for column in columns])
         self.values = np.column_stack([column.map(marks.face_value) for column in columns])
         self.has_marks = (self.cells != "").any(axis=1)
@@ -87,42 +87,42 @@ class _Body:
         self.is_pupil[list(self.plain)] = False
         self.pupils = np.flatnonzero(self.is_pupil & self.has_marks)
 
-    def judge(self, at: int) -> tuple[Row, Verdict]:
+    def judge(self, at: int) -> tuple[Row, Certainty]:
         if at in self.plain:
-            return self.plain[at], Verdict.SURE
+            return self.plain[at], Certainty.SURE
         kind, verdict = self._named(at) if self.labels[at] else self._nameless(at)
-        self.has_maxima |= kind is Row.MAXIMA and verdict is not Verdict.ASK
+        self.has_maxima |= kind is Row.MAXIMA and verdict is not Certainty.ASK
         self.has_key |= kind is Row.KEY
         return kind, verdict
 
-    def _nameless(self, at: int) -> tuple[Row, Verdict]:
+    def _nameless(self, at: int) -> tuple[Row, Certainty]:
         texts = list(filter(None, self.cells[at]))
         if not (texts and self._is_on_top(at)):
-            return Row.PUPIL, Verdict.SURE  # and then listed as one who is not named
+            return Row.PUPIL, Certainty.SURE  # and then listed as one who is not named
         is_key = self._fits(at) and not any(map(marks.is_mark, texts))
         kind = Row.MAXIMA if self._bounds(at) else Row.KEY if is_key else kind_by_cells(texts)
-        return kind, Verdict.GUESS
+        return kind, Certainty.GUESS
 
-    def _named(self, at: int) -> tuple[Row, Verdict]:
+    def _named(self, at: int) -> tuple[Row, Certainty]:
         """For a label such as "Max" or "Suma", which means something and may also be a name."""
         label, texts = self.labels[at], list(filter(None, self.cells[at]))
         is_among = not self._is_on_top(at) and at < self.pupils[-1]
         if not texts:
             is_name = words.key(label) in COMMON_NAMES or (is_among and label.isalpha())
-            return Row.PUPIL if is_name else Row.NOTE, Verdict.SURE
+            return Row.PUPIL if is_name else Row.NOTE, Certainty.SURE
         kind, fits, bounds = self._meaning(at, texts), self._fits(at), self._bounds(at)
         # Somebody has to be top of the class.
         may_be_pupil = label.isalpha() and (fits or (kind is Row.MAXIMA and bounds))
         if is_among:
-            return (Row.PUPIL, Verdict.SURE) if may_be_pupil else (kind, Verdict.ASK)
+            return (Row.PUPIL, Certainty.SURE) if may_be_pupil else (kind, Certainty.ASK)
         is_only_key = kind is Row.KEY and not (self.has_key or all(map(_is_mark_or_none, texts)))
         if may_be_pupil and not is_only_key:
             return self._first_or_last(at, kind)
         if kind is Row.MAXIMA and label.istitle() and fits and not bounds:  # a Max Marks
-            return kind, Verdict.ASK
-        return kind, Verdict.GUESS if self.kinds[
+            return kind, Certainty.ASK
+        return kind, Certainty.GUESS if self.kinds[
             at
-        ] is Row.KEY and kind is Row.MAXIMA else Verdict.SURE
+        ] is Row.KEY and kind is Row.MAXIMA else Certainty.SURE
 
     def _meaning(self, at: int, texts: Sequence[str]) -> Row:
         """ "Correct" may be a key or a count, and "Marks" or "Mark scheme" the maxima."""
@@ -134,20 +134,20 @@ class _Body:
             return kind if self._sums_up(at, self.pupils) else Row.MAXIMA
         return Row.MAXIMA if kind is Row.KEY and self._supplies_maxima(at) else kind
 
-    def _first_or_last(self, at: int, kind: Row) -> tuple[Row, Verdict]:
+    def _first_or_last(self, at: int, kind: Row) -> tuple[Row, Certainty]:
         """For one word beside a pupil's marks, where a row of that `kind` might also stand."""
         word = words.key(self.labels[at])
         works = {Row.MAXIMA: self._bounds(at), Row.SUMMARY: self._is_typical(at), Row.SKILLS: False}
         is_either = works.get(kind, True)
         if self.pupils.size and all(" " in self.labels[one] for one in self.pupils):
             if is_either or word in words.TOTAL:  # one word is hardly a name here
-                return kind, Verdict.SURE
-            return (Row.PUPIL, Verdict.SURE) if word in COMMON_NAMES else (kind, Verdict.ASK)
+                return kind, Certainty.SURE
+            return (Row.PUPIL, Certainty.SURE) if word in COMMON_NAMES else (kind, Certainty.ASK)
         if kind is Row.MAXIMA and self._supplies_maxima(at):
-            return kind, Verdict.GUESS if self._is_on_top(at) else Verdict.ASK
+            return kind, Certainty.GUESS if self._is_on_top(at) else Certainty.ASK
         if is_either and word not in COMMON_NAMES:
-            return kind, Verdict.ASK
-        return Row.PUPIL, Verdict.GUESS if is_either and not self.has_maxima else Verdict.SURE
+            return kind, Certainty.ASK
+        return Row.PUPIL, Certainty.GUESS if is_either and not self.has_maxima else Certainty.SURE
 
     def _supplies_maxima(self, at: int) -> bool:
         return not self.has_maxima and self._bounds(at) and bool((self.values[at] > 1).any())

@@ -1,0 +1,1 @@
+"""The parts of Class and All classes."""

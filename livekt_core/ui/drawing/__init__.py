@@ -1,0 +1,1 @@
+"""Widgets, charts and HTML that any page may use."""

@@ -1,0 +1,1 @@
+"""What a tab has open, and whose it is."""

@@ -1,0 +1,44 @@
+"""Whose dashboard this is: the owner of the computer, or one teacher on a school's server."""
+
+from contextlib import AbstractContextManager, nullcontext
+
+import streamlit as st
+
+from livekt_core.school.logins import Login, School
+from livekt_core.store import Store
+from livekt_core.ui.drawing import text
+
+school: School | None = None  # set by `livekt serve`, before anything is served
+
+
+def login() -> Login | None:
+    """None on one's own computer. On a server, a page whose login has ended goes no further."""
+    if not school:
+        return None
+    if not (found := school.login(str(st.user.get("login")))):
+        st.stop()
+    return found
+
+
+def store() -> Store:
+    if not school:
+        return Store()
+    # Outside a page's run there is no user, and then there must be no store.
+    if not (found := login()):
+        raise PermissionError
+    return found.teacher.store
+
+
+def turn() -> AbstractContextManager[object]:
+    """Many tabs get one teacher no more of the server."""
+    return school.usage[it.teacher.folder].turns if school and (it := login()) else nullcontext()
+
+
+def sign_out_button() -> None:
+    if school and (found := login()):
+        st.caption(text.markdown(found.teacher.listed_as.removeprefix("sub:")))
+        st.button("Sign out", on_click=school.sign_out, args=(found,), size="small")
+
+
+def place() -> str:
+    return "your school's server" if school else "this computer"

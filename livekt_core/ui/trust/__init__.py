@@ -1,0 +1,1 @@
+"""The parts of Can I trust it? and Model and context."""
