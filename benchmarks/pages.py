@@ -14,11 +14,11 @@ from pathlib import Path
 import pandas as pd
 from playwright.sync_api import Browser, sync_playwright
 
+from benchmarks.timing import year
 from livekt_core.importing import read_file, read_log
 from livekt_core.insights.live_lesson import Lesson
 from livekt_core.store import Store
 from livekt_core.ui.frame.links import HOUSEKEEPING, PAGES, TEACHING
-from sample_data.simulate import maths_class
 from tests.browser.harness import Dashboard, Server, launch_chromium
 from tests.connections.stand_in import StandIn, sums
 
@@ -86,8 +86,7 @@ def until_shown(tab: Dashboard, answers: int) -> float:
 
 
 def measure(browser: Browser, folder: Path, size: int, rounds: int) -> pd.DataFrame:
-    file, table = folder / "class.csv", maths_class(size)
-    table["time"] = pd.to_datetime(table["time"])
+    file, table = folder / "class.csv", year(size)
     table["time"] += pd.Timestamp.now().floor("s") - table["time"].max()
     table.to_csv(file, index=False)
     store = Store(folder / "home")
@@ -118,7 +117,7 @@ def measure(browser: Browser, folder: Path, size: int, rounds: int) -> pd.DataFr
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sizes", type=int, nargs="+", default=[30, 300], help="pupils in a class")
+    parser.add_argument("--sizes", type=int, nargs="+", default=[30, 400], help="pupils in a class")
     parser.add_argument("--rounds", type=int, default=3, help="visits behind each median")
     arguments = parser.parse_args()
     results = []

@@ -32,7 +32,7 @@ def median_seconds(job: Callable[[], object], runs: int = 9, *, warm: bool = Tru
 
 
 def year(students: int, weeks: int = 40) -> pd.DataFrame:
-    """Weekly quizzes of ten multiple-choice questions, untagged, with a few pupils away each week."""
+    """Weekly quizzes of ten multiple-choice questions, untagged, with a few pupils away."""
     rng = np.random.default_rng(students)
     week, student, place = np.indices((weeks, students, 10)).reshape(3, -1)
     words = np.array([f"word{letter}{other}" for letter in "abcdefghij" for other in "klmnopqrst"])
@@ -47,7 +47,8 @@ def year(students: int, weeks: int = 40) -> pd.DataFrame:
             "wording": wordings[10 * week + place],
             "response": np.where(correct, "A", rng.choice([*"BCD"], len(week), p=[0.5, 0.3, 0.2])),
             "correct": correct.astype(int),
-            "time": pd.Timestamp("2025-09-01 09:00:01") + pd.to_timedelta(604_800 * week + student, "s"),
+            "time": pd.Timestamp("2025-09-01 09:00:01")
+            + pd.to_timedelta(604_800 * week + student, "s"),
         }
     )
     return table[rng.random((weeks, students))[week, student] > 0.04].reset_index(drop=True)

@@ -49,6 +49,10 @@ def as_meant(response: str) -> str:
     return _IDLE_SPACE.sub("", response.lower().translate(_MINUS_SIGNS))
 
 
+def all_as_meant(responses: pd.Series) -> pd.Series:
+    return responses.map({one: as_meant(one) for one in responses.unique()}).astype("str")
+
+
 def passes(score: NDArray[np.float64], pass_mark: float) -> NDArray[np.bool_]:
     return score >= pass_mark - 1e-9  # 2.1 marks out of 3 must reach 0.7, whatever the rounding
 

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from livekt_core.ui.frame import links, opening
-from livekt_core.ui.state import replays, session
+from livekt_core.ui.state import replays
 from livekt_core.ui.trust import trust_view
 
 with opening.class_page() as classroom:
@@ -12,8 +12,8 @@ with opening.class_page() as classroom:
         classroom,
         "The class is replayed: each answer is predicted from earlier ones only, then checked.",
     )
-    if replays.run_or_offer(classroom, session.model_entry()) is None:
-        st.caption("With this model and class, the replay can take several minutes.")
+    if replays.run_or_offer(classroom, trust_view.rows_to_check(classroom)) is None:
+        st.caption("With this model and class, the replay can take a while.")
     elif trust_view.verdict(classroom):
         trust_view.models(classroom)
         st.subheader("Does 70% mean 70%?")

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from livekt_core.cli import import_options
 from livekt_core.errors import LiveKTError
-from livekt_core.evaluation.benchmark import benchmark
 from livekt_core.evaluation.judge_format import judge_folder, read_judge
 from livekt_core.evaluation.protocols import PAPER_LENGTHS, class_settings, paper_settings
 from livekt_core.evaluation.report import report
@@ -77,6 +76,8 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _measured(arguments: argparse.Namespace) -> Experiment:
+    from livekt_core.evaluation.benchmark import benchmark  # its models load SciPy, slowly
+
     folder = judge_folder(arguments.files)
     log = read_judge(folder) if folder else import_options.read(arguments)
     if arguments.protocol == "paper":

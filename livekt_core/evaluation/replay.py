@@ -8,10 +8,11 @@ import pandas as pd
 from livekt_core.evaluation import metrics
 from livekt_core.evaluation.metrics import Estimate, Resamples, with_interval
 from livekt_core.log import Log
-from livekt_core.models.base import Chances
+from livekt_core.models.base import Chances, Rows
 
 FLAG_BELOW = 0.5
 SMALLEST_GROUP = 10
+MOST_CHECKED = 5_000
 ENOUGH_OF_EACH_OUTCOME = 30
 STUDENTS_FOR_A_VERDICT = 5
 
@@ -30,13 +31,18 @@ class Scorecard:
     calibration: list[metrics.CalibrationBin]
 
 
-def replayed(log: Log, chances: Chances) -> pd.DataFrame:
-    """`student`, `correct` and `chance` for each answer, given a model's replay of `log`.
+def rows_to_check(log: Log) -> Rows:
+    """All but each student's first answer, of which percent correct has nothing to say.
 
-    A student's first answer is left out, because percent correct has nothing to say about it.
+    Of a large class they are a random `MOST_CHECKED`, since more would hardly change the figures.
     """
-    table = log.answers[["student", "correct"]].assign(chance=chances)
-    return table[table.duplicated("student")]
+    rows = np.flatnonzero(log.answers.duplicated("student"))
+    return np.sort(np.random.default_rng(0).permutation(rows)[:MOST_CHECKED])
+
+
+def replayed(log: Log, rows: Rows, chances: Chances) -> pd.DataFrame:
+    """`student`, `correct` and `chance`, given a model's replay of these rows."""
+    return log.answers[["student", "correct"]].iloc[rows].assign(chance=chances)
 
 
 def is_thin(replay: pd.DataFrame) -> bool:

@@ -72,7 +72,7 @@ def summarise(results: Experiment) -> list[Summary]:
 def _score(truth: Truth, run: Run) -> Score:
     scored = truth.correct, run.chances
     return Score(
-        with_interval(auc(*scored), Resamples(truth.students).auc(*scored)),
+        with_interval(auc(*scored), Resamples(np.array(truth.students)).auc(*scored)),
         log_loss(*scored),
         calibration_error(*scored),
         run.wall_seconds,

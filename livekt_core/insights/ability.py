@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import logit
 
+log_sum = np.logaddexp.reduce  # far quicker than SciPy's, on a few dozen numbers
+
 
 def ease(tries: pd.DataFrame) -> pd.Series:
     """For each try, the log-odds of a right answer to its question in this class."""

@@ -19,7 +19,7 @@ from livekt_core.insights.tallies import answers_to, every_pair, recent_skills
 from livekt_core.insights.topics import suggested_topics, with_topics
 from livekt_core.log import Log
 from livekt_core.models import Model, Reading
-from livekt_core.models.base import Chances
+from livekt_core.models.base import Chances, Rows
 from livekt_core.progress import Progress
 
 MOST_SKILLS = 30
@@ -147,7 +147,7 @@ class Classroom:
                 break
             # One student's catch-up is not where the others are going.
             is_led_there = steps["question"].isin(quiz.questions)
-            is_led_there &= ~steps.index.isin(quiz.records.index)
+            is_led_there &= ~steps.index.isin(quiz.students)
             steps.loc[is_led_there] = NEW_QUESTION, self.latest_quiz.tries["skill"].iloc[-1]
         return steps.fillna({"question": NEW_QUESTION, "skill": ""}).reset_index()
 
@@ -172,6 +172,11 @@ class Classroom:
     def chances(self, queries: pd.DataFrame) -> pd.DataFrame:
         return queries.assign(chance=self.reading.predict(queries)).set_index("student")
 
+    def also_reading(self, other: Log) -> "Classroom":
+        informed = Classroom(self.as_tagged, self.model, [*self.context, other])
+        informed.news = self.news  # in which no other class has a part
+        return informed
+
     def after(self, count: int, earlier: "Classroom | None" = None) -> "Classroom":
         """The class once it had given `count` answers, with its context as that stood then."""
         moment = Classroom(self.log.first(count), self.model, earlier=earlier)
@@ -184,6 +189,6 @@ class Classroom:
         moment.all_answers = self.all_answers.first(own_rows(self.all_answers)[row])
         return moment
 
-    def replay(self, model: Model, progress: Progress | None = None) -> Chances:
-        """The chance that `model` gives each of the class's own answers from earlier ones."""
-        return model.replay(self.all_answers, progress)[own_rows(self.all_answers)]
+    def replay(self, model: Model, rows: Rows, progress: Progress | None = None) -> Chances:
+        """The chance that `model` gives each of these answers of `log`, from earlier ones."""
+        return model.replay_rows(self.all_answers, own_rows(self.all_answers)[rows], progress)

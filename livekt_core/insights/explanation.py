@@ -75,7 +75,9 @@ def first_to_explain(classroom: Classroom, student: str) -> tuple[str, Target | 
     own = first_tries(answers[answers["student"] == student])
     if (
         own.empty
-        or steps.loc[steps["student"] == student, "question"].isin(answers["question"]).any()
+        or steps.loc[steps["student"] == student, "question"]
+        .isin(classroom.log.questions.index)
+        .any()
     ):
         return "Their next question", None
     missed = own[own["correct"] == 0]

@@ -7,13 +7,12 @@ most choose. So each popular response is tried in the key's place, and the likel
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit, gammaln, logsumexp
-from scipy.stats import norm
+from scipy.special import expit, gammaln
 
-from livekt_core.insights.ability import strength_elsewhere
+from livekt_core.insights.ability import log_sum, strength_elsewhere
 from livekt_core.insights.quizzes import Record
 from livekt_core.insights.tallies import first_tries, right_answer
-from livekt_core.log import Log, as_meant
+from livekt_core.log import Log, all_as_meant
 
 ENOUGH_STUDENTS = 10
 
@@ -25,7 +24,7 @@ _OPTIONS, _RIVALS = 4, 3
 _STRENGTHS = np.linspace(-3, 3, 25)
 # What a sound question may be like: how sharply it tells students apart, and how easy it is.
 _SLOPE, _EASE = (one.ravel() for one in np.meshgrid([0.5, 0.9, 1.4], np.linspace(-3.5, 4, 31)))
-_PRIOR = norm.logpdf(_EASE, 0.5, 1.15) - logsumexp(norm.logpdf(_EASE, 0.5, 1.15))
+_PRIOR = -0.5 * ((_EASE - 0.5) / 1.15) ** 2 - log_sum(-0.5 * ((_EASE - 0.5) / 1.15) ** 2)
 _KNOWS = 0.08 + 0.9 * expit(_STRENGTHS[:, None] * _SLOPE + _EASE)  # strength by kind of question
 _LUCKY_SHARES = np.linspace(0.1, 0.7, 7)  # of the wrong answers, those that a wrong key rewards
 
@@ -66,9 +65,9 @@ def key_doubts(log: Log) -> list[KeyDoubt]:
     tries = tries[is_open & ~tries["question"].isin([*log.checked, *_solved_by_retrying(log)])]
     level = np.digitize(tries["strength"], (_STRENGTHS[1:] + _STRENGTHS[:-1]) / 2)
     correct, responses = tries["correct"].to_numpy() == 1, tries["response"].to_numpy()
-    doubts = []
+    meant, doubts = ("=" + all_as_meant(tries["response"])).to_numpy(), []
     for question, rows in tries.groupby("question", sort=False).indices.items():
-        odds, rival, count = _against_key(level[rows], correct[rows], responses[rows])
+        odds, rival, count = _against_key(level[rows], correct[rows], responses[rows], meant[rows])
         if odds > np.log(_ODDS_TO_WARN if rival else _ODDS_WITHOUT_RESPONSES):
             ranked, third = tries.iloc[rows].sort_values("strength", kind="stable"), len(rows) // 3
             whole, strong, weak = map(Record.of, (ranked, ranked[-third:], ranked[:third]))
@@ -91,17 +90,18 @@ def _solved_by_retrying(log: Log) -> list[str]:
 
 
 def _against_key(
-    level: np.ndarray, correct: np.ndarray, responses: np.ndarray
+    level: np.ndarray, correct: np.ndarray, responses: np.ndarray, meant: np.ndarray
 ) -> tuple[float, str, int]:
     """The log-odds, as evidence, that another response is right; which; and how many gave it."""
     wrong = responses[~correct]
     if (wrong != "").sum() < len(wrong) / 2:
         rewarded = (1 - _KNOWS)[..., None] * _LUCKY_SHARES
         stories = [_fit(level, correct, rewarded[..., n]) for n in range(len(_LUCKY_SHARES))]
-        return logsumexp(stories) - np.log(len(stories)) - _fit(level, correct, _KNOWS), "", 0
+        return log_sum(stories) - np.log(len(stories)) - _fit(level, correct, _KNOWS), "", 0
 
-    meant = np.where(correct, "", [f"={as_meant(one)}" for one in responses])
-    options, first, chosen, counts = np.unique(meant, True, True, True)
+    options, first, chosen, counts = np.unique(
+        np.where(correct, "", meant).astype(str), True, True, True
+    )
     if options[0]:  # nobody chose the key
         options, first, counts, chosen = (
             np.r_[[""], options],
@@ -131,4 +131,4 @@ def _fit(level: np.ndarray, is_chosen: np.ndarray, chance: np.ndarray) -> float:
     chose, did_not = (
         np.bincount(level[some], minlength=len(chance)) for some in (is_chosen, ~is_chosen)
     )
-    return logsumexp(_PRIOR + chose @ np.log(chance) + did_not @ np.log1p(-chance))
+    return log_sum(_PRIOR + chose @ np.log(chance) + did_not @ np.log1p(-chance))

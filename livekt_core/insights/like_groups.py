@@ -124,7 +124,7 @@ def _on_skills(theirs: pd.DataFrame, others: pd.DataFrame) -> list[Trait]:
         f"{right} of {size} right ({right / size:.0%}), against {others_right / others_size:.0%}"
         " for the others."
     )
-    return [Trait(f"The skill {behind.idxmax()}", said)]
+    return [Trait(f"The topic {behind.idxmax()}", said)]
 
 
 def _counts(theirs: pd.DataFrame, others: pd.DataFrame, by: str) -> pd.DataFrame:

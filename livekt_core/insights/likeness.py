@@ -132,9 +132,9 @@ def _mistake(on_question: pd.DataFrame, theirs: pd.DataFrame, student: str) -> s
 
 def _had_retries(log: Log, first: pd.DataFrame, question: str) -> bool:
     answers = log.answers
-    return answers["student"][answers["question"] == question].isin(first["student"]).sum() > len(
-        first
-    )
+    return answers["student"][answers["question"] == question].isin(
+        first["student"].unique()
+    ).sum() > len(first)
 
 
 def _on_other_questions(tries: pd.DataFrame, skill: str, nearest: str) -> str:

@@ -12,7 +12,7 @@ from scipy.special import expit, gammaln, logit, xlogy
 
 from livekt_core.insights.ability import ease, strength_elsewhere
 from livekt_core.insights.tallies import first_tries
-from livekt_core.log import Log, as_meant, is_mistake
+from livekt_core.log import Log, all_as_meant, is_mistake
 
 SMALLEST = 3
 _MOST_MISTAKES, _MOST_STUDENTS, _MOST_GROUPS, _ROUNDS = 400, 600, 4, 4
@@ -44,7 +44,7 @@ def mistake_groups(log: Log) -> list[MistakeGroup]:
     tries = tries[tries["student"].isin(tries["student"].unique()[-_MOST_STUDENTS:])]
     tries = tries.assign(miss=1 - expit(ease(tries) + strength_elsewhere(tries)))
     wrong = tries[is_mistake(tries)]
-    wrong = wrong.assign(meant=wrong["response"].map(as_meant))
+    wrong = wrong.assign(meant=all_as_meant(wrong["response"]))
     kinds = wrong.groupby(["question", "meant"], sort=False)
     common = wrong[kinds["student"].transform("size") >= SMALLEST]
     mistakes = common.drop_duplicates(["question", "meant"]).tail(_MOST_MISTAKES)
@@ -53,11 +53,12 @@ def mistake_groups(log: Log) -> list[MistakeGroup]:
 
     tries = tries[tries["question"].isin(mistakes["question"])]
     miss = tries.pivot(index="student", columns="question", values="miss")[mistakes["question"]]
-    gave = pd.crosstab(common["student"], [common["question"], common["meant"]])
-    columns = pd.MultiIndex.from_frame(mistakes[["question", "meant"]])
-    search = _Search(
-        gave.reindex(miss.index, columns=columns, fill_value=0).to_numpy() > 0, miss.to_numpy()
+    kind = pd.MultiIndex.from_frame(mistakes[["question", "meant"]]).get_indexer(
+        pd.MultiIndex.from_frame(common[["question", "meant"]])
     )
+    gave = np.zeros(miss.shape, dtype=bool)
+    gave[miss.index.get_indexer(pd.Index(common["student"]))[kind >= 0], kind[kind >= 0]] = True
+    search = _Search(gave, miss.to_numpy())
     groups: list[MistakeGroup] = []
     while len(groups) < _MOST_GROUPS and (found := search.take_best()):
         members, theirs = found
@@ -89,7 +90,7 @@ class _Search:
 
     def take_best(self) -> tuple[np.ndarray, np.ndarray] | None:
         """A group's members and mistakes. Each mistake's own students are tried as a start."""
-        groups = np.unique(self.gave.T, axis=0)
+        groups = _distinct(self.gave.T)
         best: tuple[float, np.ndarray, np.ndarray] | None = None
         for _ in range(_ROUNDS):
             odds = self._gains(groups) + logit(_SHARE_THEIRS)  # that each mistake is the group's
@@ -101,7 +102,7 @@ class _Search:
             if saved[top] > (best[0] if best else _MARGIN):
                 best = saved[top], groups[top], odds[top] > 0
             votes = expit(odds) @ self._lead_of_members.T
-            groups = np.unique(votes > 1, axis=0)
+            groups = _distinct(votes > 1)
         if best:
             self._is_free &= ~best[2]
         return best[1:] if best else None
@@ -119,3 +120,7 @@ class _Search:
     def _cost_of_naming(self, groups: np.ndarray) -> np.ndarray:
         size, students = groups.sum(axis=1), groups.shape[1]
         return gammaln(students + 1) - gammaln(size + 1) - gammaln(students - size + 1)
+
+
+def _distinct(rows: np.ndarray) -> np.ndarray:
+    return np.array([*{row.tobytes(): row for row in rows}.values()])

@@ -12,8 +12,9 @@ class Mistakes:
         self._counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._spellings: dict[tuple[str, str], str] = {}
         wrong = answers.loc[is_mistake(answers), ["question", "response"]]
-        for question, response in wrong.itertuples(index=False):
-            self._counts[question][as_meant(response)] += 1
+        counts = wrong.groupby(["question", "response"], sort=False).size().reset_index()
+        for question, response, count in counts.to_numpy():
+            self._counts[question][as_meant(response)] += count
             self._spellings.setdefault((question, as_meant(response)), response)
 
     def count(self, question: str, response: str) -> int:

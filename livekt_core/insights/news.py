@@ -9,9 +9,9 @@ from itertools import chain, combinations
 
 import numpy as np
 import pandas as pd
-from scipy.special import log_expit, logsumexp
+from scipy.special import log_expit
 
-from livekt_core.insights.ability import ease
+from livekt_core.insights.ability import ease, log_sum
 from livekt_core.insights.findings import Finding, Flag
 from livekt_core.insights.quizzes import Quiz, Record
 from livekt_core.insights.tallies import by_skill
@@ -23,7 +23,7 @@ STRONG_FROM, _WEAK_UP_TO = 0.75, 0.6
 _FEW_TOPICS = 5
 
 _LEADS = np.linspace(-4.5, 4.5, 37)  # over the class, in log-odds
-_PRIOR = -0.5 * (_LEADS / 1.6) ** 2 - logsumexp(-0.5 * (_LEADS / 1.6) ** 2)
+_PRIOR = -0.5 * (_LEADS / 1.6) ** 2 - log_sum(-0.5 * (_LEADS / 1.6) ** 2)
 _FOR_A_CHANGE, _FOR_A_GAP = 3.2, 2.4  # the log-odds by which two levels must beat one
 _LEAST_CHANGE = 0.25  # in the share right
 
@@ -123,10 +123,8 @@ class _OwnTries:
         if min(one.total for one in records) < FEWEST_ANSWERS or abs(change) < _LEAST_CHANGE:
             return 0.0
         one, other = self.fits[some].sum(axis=0), self.fits[~some].sum(axis=0)
-        apart, together = (
-            logsumexp([_PRIOR + one, _PRIOR + other], axis=1).sum(),
-            logsumexp(_PRIOR + one + other),
-        )
+        apart = log_sum(_PRIOR + one) + log_sum(_PRIOR + other)
+        together = log_sum(_PRIOR + one + other)
         direction = np.sign(one.argmax() - other.argmax())
         return float(direction * max(apart - together, 0) * (direction == np.sign(change)))
 
@@ -138,7 +136,7 @@ def _away(quizzes: Sequence[Quiz]) -> Iterator[Finding]:
     """Regulars who missed the latest quizzes of their section. Today's date plays no part."""
     absentees = [set(quiz.absentees) for quiz in quizzes]
     for student in sorted(set().union(*absentees)):
-        sat = [n for n, quiz in enumerate(quizzes) if student in quiz.records.index]
+        sat = [n for n, quiz in enumerate(quizzes) if student in quiz.students]
         absences = [n for n, away in enumerate(absentees) if student in away]
         missed = [quizzes[n] for n in absences if sat and n > sat[-1]]
         if missed and len(sat) > len(absences) - len(missed) and (len(sat) > 1 or sat[0] == 0):

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, logit
-from scipy.stats import norm
+from scipy.special import expit, logit, ndtri
 
 from livekt_core.insights.classroom import Classroom
 from livekt_core.insights.findings import Flag
@@ -19,7 +18,7 @@ TOPIC_QUESTIONS = 10
 MOST_QUESTIONS = 60
 # A student's answers on one day rise and fall together, the more so if the quiz is unknown.
 _FORM = {True: 0.45, False: 0.65}  # standard deviations of log-odds, by whether it is known
-_FORMS = norm.ppf((np.arange(15) + 0.5) / 15)
+_FORMS = ndtri((np.arange(15) + 0.5) / 15)
 
 
 @dataclass(frozen=True)

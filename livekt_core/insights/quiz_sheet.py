@@ -48,14 +48,14 @@ class QuizSheet:
     @property
     def may_have_nicknames(self) -> bool:
         """Whether names that are in no other quiz could be those of its absentees."""
-        return bool(self.absentees) and not self._one_offs.isdisjoint(self.quiz.records.index)
+        return bool(self.absentees) and not self._one_offs.isdisjoint(self.quiz.students)
 
     @cached_property
     def _one_offs(self) -> set[str]:
         """Names that came in a single quiz after the first, as nicknames do."""
         quizzes = self.classroom.quizzes
-        sat = Counter(student for quiz in quizzes for student in quiz.records.index)
-        return {one for one, count in sat.items() if count == 1} - {*quizzes[0].records.index}
+        sat = Counter(student for quiz in quizzes for student in quiz.students)
+        return {one for one, count in sat.items() if count == 1} - quizzes[0].students
 
     @cached_property
     def key_doubts(self) -> list[KeyDoubt]:

@@ -48,6 +48,10 @@ class Quiz:
         return places.sort_values(kind="stable").index.tolist()
 
     @cached_property
+    def students(self) -> set[str]:
+        return set(self.tries["student"].unique().tolist())
+
+    @cached_property
     def records(self) -> pd.DataFrame:
         """By student: `right` of a `total`, `marks` earned `out_of` all, and how many are `blank`.
 
@@ -88,8 +92,8 @@ def quizzes_of(log: Log) -> list[Quiz]:
 
     sections = log.roster["section"]
     sat = pd.DataFrame(
-        {title: sections.index.isin(its["student"]) for title, its in tries.items()}, sections.index
-    )
+        {title: its["student"].value_counts() for title, its in tries.items()}, sections.index
+    ).notna()
     turnout = sat.groupby(sections).transform("sum")
     # A list may hold leavers and nicknames, so a quiz goes by the section's best turnout.
     # Practice is nobody's duty unless most of the list does it.

@@ -15,8 +15,14 @@ def by_skill(answers: pd.DataFrame) -> pd.DataFrame:
     """A row for each skill of each answer, under the answer's own row number."""
     tags = answers["skill"].unique()
     pairs = [(tag, skill) for tag in tags for skill in split_skills(tag)]
+    if all(tag == skill for tag, skill in pairs):
+        return answers[answers["skill"] != ""]
     skills = pd.DataFrame(pairs, columns=["tag", "skill"], dtype="str").set_index("tag")
-    return answers.rename(columns={"skill": "tag"}).join(skills, on="tag", how="inner")
+    return (
+        answers.rename(columns={"skill": "tag"})
+        .join(skills, on="tag", how="inner")
+        .drop(columns="tag")
+    )
 
 
 def recent_skills(log: Log) -> list[str]:

@@ -109,3 +109,7 @@ class Model(ABC):
             if progress:
                 progress(stop / count)
         return chances
+
+    def replay_rows(self, log: Log, rows: Rows, progress: Progress | None = None) -> Chances:
+        """`replay`, for some `rows` in rising order. A model may save the work of the others."""
+        return self.replay(log, progress)[rows]

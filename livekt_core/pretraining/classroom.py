@@ -101,7 +101,7 @@ class Marking(NamedTuple):
     group_habit: float = 0.0  # spread of how far it depends on their hidden group
 
 
-class Setting(NamedTuple):
+class Makeup(NamedTuple):
     course: Course
     route: Route
     learners: Learners

@@ -8,7 +8,7 @@ from numba import njit
 from numpy.random import Generator
 
 from livekt_core.models.builtin.codes import NO_SKILL
-from livekt_core.pretraining.classroom import Learners, Setting
+from livekt_core.pretraining.classroom import Learners, Makeup
 from livekt_core.pretraining.questions import Questions
 
 
@@ -38,7 +38,7 @@ def sigmoid(log_odds: float) -> float:
 @njit
 def new_mind(
     rng: Generator,
-    room: Setting,
+    room: Makeup,
     questions: Questions,
     ability: float,
     group: int,
@@ -66,7 +66,7 @@ def new_mind(
 @njit
 def chance_at(
     rng: Generator,
-    room: Setting,
+    room: Makeup,
     questions: Questions,
     mind: Mind,
     asked: np.ndarray,

@@ -4,15 +4,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from livekt_core.pretraining.classroom import Course, Learners, Marking, Route, Setting
+from livekt_core.pretraining.classroom import Course, Learners, Makeup, Marking, Route
 from livekt_core.pretraining.dice import Dice
 
 
-def draw_classroom(rng: np.random.Generator) -> Setting:
+def draw_classroom(rng: np.random.Generator) -> Makeup:
     dice = Dice(rng)
     shares = np.array(list(STYLES.values()))
     style = list(STYLES)[rng.choice(len(STYLES), p=shares / shares.sum())]
-    room = Setting(_any_course(dice), _any_route(dice), _any_learners(dice), _any_marking(dice))
+    room = Makeup(_any_course(dice), _any_route(dice), _any_learners(dice), _any_marking(dice))
     return style(dice, room)
 
 
@@ -85,7 +85,7 @@ def _any_marking(dice: Dice, with_responses: float = 0.15) -> Marking:
     )
 
 
-def _weekly_quizzes(dice: Dice, room: Setting) -> Setting:
+def _weekly_quizzes(dice: Dice, room: Makeup) -> Makeup:
     size = dice.scale(4, 20)
     course = room.course._replace(
         units=int(room.route.length / size) + 2,
@@ -104,10 +104,10 @@ def _weekly_quizzes(dice: Dice, room: Setting) -> Setting:
         revisit=dice.sometimes(0.2, 0, 0.05),
         retake=dice.sometimes(0.4, 0, 0.3),
     )
-    return Setting(course, route, room.learners, _any_marking(dice, with_responses=0.5))
+    return Makeup(course, route, room.learners, _any_marking(dice, with_responses=0.5))
 
 
-def _exam(dice: Dice, room: Setting) -> Setting:
+def _exam(dice: Dice, room: Makeup) -> Makeup:
     size = dice.count(8, 50)
     course = room.course._replace(
         units=1,
@@ -134,10 +134,10 @@ def _exam(dice: Dice, room: Setting) -> Setting:
         momentum=0.0,
     )
     route = Route(length=2.0 * size, shuffled=dice.chance(0.1))
-    return Setting(course, route, learners, _any_marking(dice, with_responses=0.6))
+    return Makeup(course, route, learners, _any_marking(dice, with_responses=0.6))
 
 
-def _hidden_groups(dice: Dice, room: Setting) -> Setting:
+def _hidden_groups(dice: Dice, room: Makeup) -> Makeup:
     """Strengths that no tag reveals, such as those of pupils from different schools."""
     course, route, learners, marking = (_exam if dice.chance(0.6) else _weekly_quizzes)(dice, room)
     course = course._replace(
@@ -151,18 +151,18 @@ def _hidden_groups(dice: Dice, room: Setting) -> Setting:
         groups=dice.count(2, 4),
         group_spread=dice.between(0.8, 2.2),
     )
-    return Setting(course, route, learners, marking)
+    return Makeup(course, route, learners, marking)
 
 
-def _misconceptions(dice: Dice, room: Setting) -> Setting:
+def _misconceptions(dice: Dice, room: Makeup) -> Makeup:
     """Students who are about as able as each other, but go wrong in their own group's ways."""
     course, route, learners, marking = _hidden_groups(dice, room)
     learners = learners._replace(group_spread=dice.between(0, 0.8))
     marking = marking._replace(wrong_options=dice.count(2, 6), group_habit=dice.between(1.2, 3.5))
-    return Setting(course, route, learners, marking)
+    return Makeup(course, route, learners, marking)
 
 
-def _marked_tests(dice: Dice, room: Setting) -> Setting:
+def _marked_tests(dice: Dice, room: Makeup) -> Makeup:
     """A markbook: each entry is a whole test, so it varies little by luck, and few may pass."""
     course, route, learners, marking = _weekly_quizzes(dice, room)
     course = course._replace(ease=dice.normal(-0.5, 2.5), guess=0.0, slip=0.0, miskeyed=0.0)
@@ -174,10 +174,10 @@ def _marked_tests(dice: Dice, room: Setting) -> Setting:
         steepness=dice.scale(0.2, 0.6),
         wrong_options=0,
     )
-    return Setting(course, route, learners, marking)
+    return Makeup(course, route, learners, marking)
 
 
-def _mastery_practice(dice: Dice, room: Setting) -> Setting:
+def _mastery_practice(dice: Dice, room: Makeup) -> Makeup:
     units = dice.count(8, 100)
     course = room.course._replace(
         units=units,
@@ -210,10 +210,10 @@ def _mastery_practice(dice: Dice, room: Setting) -> Setting:
         momentum=dice.sometimes(0.6, 0, 0.5),
         warm_up=dice.between(0, 0.7),
     )
-    return Setting(course, route, learners, room.marking)
+    return Makeup(course, route, learners, room.marking)
 
 
-def _free_choice(dice: Dice, room: Setting) -> Setting:
+def _free_choice(dice: Dice, room: Makeup) -> Makeup:
     """An online judge: pick a problem, and try until it passes or you give up."""
     course = room.course._replace(
         units=dice.count(10, 1500),
@@ -252,10 +252,10 @@ def _free_choice(dice: Dice, room: Setting) -> Setting:
         retry_slope=dice.normal(0.05, 0.2),
         recall=dice.between(0.3, 2.5),
     )
-    return Setting(course, route, learners, room.marking)
+    return Makeup(course, route, learners, room.marking)
 
 
-def _hard_contest(dice: Dice, room: Setting) -> Setting:
+def _hard_contest(dice: Dice, room: Makeup) -> Makeup:
     """A few problems from easy to hopeless. Most submissions fail, and fail again."""
     course, route, learners, marking = _free_choice(dice, room)
     course = course._replace(
@@ -282,10 +282,10 @@ def _hard_contest(dice: Dice, room: Setting) -> Setting:
         retry_gain=dice.normal(-0.1, 0.5),
         retry_slope=dice.normal(-0.1, 0.25),
     )
-    return Setting(course, route, learners, marking)
+    return Makeup(course, route, learners, marking)
 
 
-def _tutored_problems(dice: Dice, room: Setting) -> Setting:
+def _tutored_problems(dice: Dice, room: Makeup) -> Makeup:
     """Problems of several steps, with hints or retries."""
     units = dice.count(15, 400)
     course = room.course._replace(
@@ -311,10 +311,10 @@ def _tutored_problems(dice: Dice, room: Setting) -> Setting:
         retry_gain=dice.normal(-0.1, 0.6),
         retry_slope=dice.normal(0.1, 0.25),
     )
-    return Setting(course, route, learners, room.marking)
+    return Makeup(course, route, learners, room.marking)
 
 
-def _flashcards(dice: Dice, room: Setting) -> Setting:
+def _flashcards(dice: Dice, room: Makeup) -> Makeup:
     course = room.course._replace(
         units=dice.count(3, 30), unit_size=dice.scale(4, 20), skills=dice.count(1, 20)
     )
@@ -331,10 +331,10 @@ def _flashcards(dice: Dice, room: Setting) -> Setting:
         retry_slope=dice.between(0, 0.5),
         recall=dice.between(0.6, 2.2),
     )
-    return Setting(course, route, learners, room.marking)
+    return Makeup(course, route, learners, room.marking)
 
 
-def _levelled_bank(dice: Dice, room: Setting) -> Setting:
+def _levelled_bank(dice: Dice, room: Makeup) -> Makeup:
     """Questions run from easy to hard, and each student works on their own stretch of them."""
     course, route, learners, marking = _weekly_quizzes(dice, room)
     stretches = dice.between(1.5, 4)
@@ -344,10 +344,10 @@ def _levelled_bank(dice: Dice, room: Setting) -> Setting:
         question_spread=dice.between(0.2, 1),
     )
     route = route._replace(late_start=1 - 1 / stretches, placement=dice.sometimes(0.5, 0, 0.9))
-    return Setting(course, route, learners, marking)
+    return Makeup(course, route, learners, marking)
 
 
-STYLES: dict[Callable[[Dice, Setting], Setting], int] = {
+STYLES: dict[Callable[[Dice, Makeup], Makeup], int] = {
     _weekly_quizzes: 20,
     _exam: 14,
     _hidden_groups: 6,

@@ -8,7 +8,7 @@ from numba import njit
 from numpy.random import Generator
 
 from livekt_core.models.builtin.codes import MAX_SKILLS, NO_SKILL
-from livekt_core.pretraining.classroom import Course, Setting
+from livekt_core.pretraining.classroom import Course, Makeup
 
 
 class Questions(NamedTuple):
@@ -29,7 +29,7 @@ class Questions(NamedTuple):
 
 
 @njit
-def write_questions(rng: Generator, room: Setting) -> Questions:
+def write_questions(rng: Generator, room: Makeup) -> Questions:
     course, route, learners = room.course, room.route, room.learners
     sizes = np.full(course.units, int(course.unit_size))
     if course.units > 1 and course.unit_size > 1:

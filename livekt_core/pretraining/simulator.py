@@ -9,7 +9,7 @@ from numba import njit
 from numpy.random import Generator
 
 from livekt_core.models.builtin.codes import MAX_SKILLS, NO_SKILL, UNTAGGED, CodedAnswers, Steps
-from livekt_core.pretraining.classroom import Route, Setting
+from livekt_core.pretraining.classroom import Makeup, Route
 from livekt_core.pretraining.marking import mistakes, scores
 from livekt_core.pretraining.mind import Mind, chance_at, learn, new_mind, sigmoid
 from livekt_core.pretraining.questions import Questions, write_questions
@@ -23,7 +23,7 @@ class SimulatedClass(NamedTuple):
     chance: np.ndarray  # the true chance behind each answer
 
 
-def simulate(rng: Generator, room: Setting, students: int) -> SimulatedClass:
+def simulate(rng: Generator, room: Makeup, students: int) -> SimulatedClass:
     """A class's answers in time order, with ids coded as `Codebook` would code them."""
     questions = write_questions(rng, room)
     groups = rng.integers(room.learners.groups, size=students)
@@ -71,7 +71,7 @@ def _clock(rng: Generator, student: np.ndarray, step: np.ndarray, unit: np.ndarr
 
 @njit
 def _sit_class(
-    rng: Generator, room: Setting, questions: Questions, groups: np.ndarray
+    rng: Generator, room: Makeup, questions: Questions, groups: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """Each answer's student, step, question, outcome and true chance, student by student."""
     route, learners = room.route, room.learners
@@ -114,7 +114,7 @@ def _unit_order(rng: Generator, route: Route, units: int, ability: float) -> np.
 @njit
 def _sit(
     rng: Generator,
-    room: Setting,
+    room: Makeup,
     questions: Questions,
     mind: Mind,
     units: np.ndarray,

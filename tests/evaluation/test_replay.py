@@ -23,7 +23,7 @@ def test_the_scorecard_counts_flags_and_misses():
 
 def test_a_students_first_answer_is_not_scored():
     log = log_of([*run_of("a", "10"), *run_of("b", "0")])
-    assert replay.replayed(log, np.array([0.1, 0.2, 0.3]))["chance"].tolist() == [0.2]
+    assert replay.rows_to_check(log).tolist() == [1]
 
 
 def test_few_flags_give_no_figure_and_a_perfect_few_no_certainty():

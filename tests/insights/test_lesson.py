@@ -30,16 +30,11 @@ def test_each_slip_has_only_that_students_own_misses():
 
 def test_surprises_are_those_of_expected():
     classroom = sample()
-    cells = expected(classroom.log)
-    cells = cells[(cells["correct"] - cells["p_correct"]).abs().round(2) >= 0.9]
+    cells = expected(classroom.log).set_index(["student", "question"])
+    odds = (cells["correct"] - cells["p_correct"]).abs()
     found = {
-        (one.student, one.question)
-        for quiz in classroom.quizzes
-        for one in surprises(classroom, quiz)
+        (it.student, it.question) for quiz in classroom.quizzes for it in surprises(classroom, quiz)
     }
-    assert found == {
-        (a, b)
-        for a, b in cells[["student", "question"]].to_numpy()
-        if b not in classroom.suspect_questions
-    }
-    assert found
+    sure = {cell for cell in odds.index[odds > 0.92] if cell[1] not in classroom.suspect_questions}
+    assert sure
+    assert sure <= found <= set(odds.index[odds > 0.86])

@@ -134,6 +134,7 @@ def test_blocks_and_batches_join_up(model, monkeypatch, students):
     monkeypatch.setattr(engine, "sizes_for", lambda _: engine.Sizes(answers=11, queries=7))
     monkeypatch.setattr(index, "_SMALL_RUN", 4)
     assert model.replay(log) == same(replayed)
+    assert model.replay_rows(log, np.arange(2, len(replayed), 3)) == same(replayed[2::3])
     assert model.read(log).predict(log.answers) == same(asked)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 
 from livekt_core.errors import ModelError
-from livekt_core.models.base import Chances
+from livekt_core.models.base import Chances, Rows
 from livekt_core.models.builtin.codes import CodedAnswers, Steps
 from livekt_core.models.builtin.index import MOST_NARROW_CODES, MOST_ROWS
 from livekt_core.models.builtin.memory import Memory
@@ -45,12 +45,15 @@ class Engine:
         for _ in self._blocks(answers):
             pass
 
-    def replay(self, answers: CodedAnswers, progress: Progress | None = None) -> Chances:
-        """Read `answers`, and give each one's chance from those before it."""
+    def replay(
+        self, answers: CodedAnswers, rows: Rows, progress: Progress | None = None
+    ) -> Chances:
+        """Read `answers`, and give the chance of each of these `rows` from those before it."""
         chances = [np.empty(0)]
         for block in self._blocks(answers):
-            rows = np.arange(len(block.correct)) + self.memory.count - len(block.correct) + 1
-            chances.append(self.chances(block.steps, rows))
+            start = self.memory.count - len(block.correct)
+            asked = rows[(rows >= start) & (rows < self.memory.count)]
+            chances.append(self.chances(block.steps.take(asked - start), asked + 1))
             if progress:
                 progress(self.memory.count / len(answers.correct))
         return np.concatenate(chances)

@@ -61,9 +61,12 @@ class BuiltinModel(Model):
         return BuiltinReading(self, log)
 
     def replay(self, log: Log, progress: Progress | None = None) -> Chances:
+        return self.replay_rows(log, np.arange(len(log.answers)), progress)
+
+    def replay_rows(self, log: Log, rows: Rows, progress: Progress | None = None) -> Chances:
         answers = Codebook().answers(log.answers)
         return self.processor.run(
-            lambda device: self.start(device, keep_past=True).replay(answers, progress)
+            lambda device: self.start(device, keep_past=True).replay(answers, rows, progress)
         )
 
     def start(self, device: str, *, keep_past: bool = False) -> Engine:

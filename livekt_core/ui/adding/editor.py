@@ -37,7 +37,7 @@ ROLE_TITLES = {
     Role.ATTEMPT: "Attempt",
     Role.STATUS: "Tried?",
     Role.TICK: "Chosen?",
-    Role.IDENTITY: "Item's code",
+    Role.IDENTITY: "Question's code",
     Role.PASS_MARK: "Pass mark",
 }
 _SET_BY_TOOLS = (Role.ATTEMPT, Role.STATUS, Role.TICK, Role.IDENTITY, Role.PASS_MARK)

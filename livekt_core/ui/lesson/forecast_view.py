@@ -82,7 +82,7 @@ def offer_context(classroom: Classroom, by_topics: bool = False) -> None:
 def _informed(classroom: Classroom, peer: _Peer | None) -> Classroom:
     if not peer or peer.source.key in session.tab().context:
         return classroom
-    return Classroom(classroom.as_tagged, classroom.model, [*classroom.context, peer.overlap.other])
+    return classroom.also_reading(peer.overlap.other)
 
 
 def _known_peers(classroom: Classroom) -> list[_Peer]:

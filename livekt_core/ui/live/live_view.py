@@ -16,7 +16,7 @@ _LARGEST_BOARD = 120
 def show(classroom: Classroom, lesson: Lesson, is_one_quiz: bool = False) -> None:
     names, answers = session.names(classroom.log), lesson.answers
     forecast = classroom.chances(lesson.steps_in_the_quiz() if is_one_quiz else classroom.queries())
-    working = names[names.index.isin(answers["student"])]
+    working = names[names.index.isin(answers["student"].unique())]
     if answers.empty:
         st.info("Nobody has answered in the last hour. The lesson will show as soon as they do.")
     else:

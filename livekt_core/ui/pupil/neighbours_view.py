@@ -74,7 +74,7 @@ def one_student(classroom: Classroom, names: pd.Series) -> None:
 
     st.subheader("How the model used them")
     table = st.container()
-    effects = _influence(reading, query, classmates, key=("influence", student, target))
+    effects = _influence(classroom, reading, query, classmates, key=("influence", student, target))
     with table:
         without = effects.without_each if effects else {}
         said = verdict(explanation, effects, question)
@@ -96,10 +96,14 @@ def _as_shown(classroom: Classroom) -> Log:
 
 
 def _influence(
-    reading: Callable[[], Reading], query: pd.DataFrame, classmates: list[str], key: Hashable
+    classroom: Classroom,
+    reading: Callable[[], Reading],
+    query: pd.DataFrame,
+    classmates: list[str],
+    key: Hashable,
 ) -> Influence | None:
-    """It reads the class again for each neighbour, so a slow model waits to be asked."""
-    must_ask = replays.is_slow(session.model_entry()) and not session.is_cached(key)
+    """It reads the class again for each neighbour, so a large class waits to be asked."""
+    must_ask = not (replays.is_quick(classroom, len(classmates) + 1) or session.is_cached(key))
     if must_ask and not st.button("Work out each classmate's effect"):
         return None
     return session.cached(key, lambda: influence(reading(), query, classmates))

@@ -1,5 +1,6 @@
 """The parts of the pupil page."""
 
+import numpy as np
 import streamlit as st
 
 from livekt_core.insights import sentences, wording
@@ -31,12 +32,8 @@ def summary(classroom: Classroom, student: str) -> None:
         answers["student"] == student,
         Record.of(answers[answers["student"] != student]),
     )
-    latest = next(
-        it for it in classroom.quizzes[::-1] if not it.is_aside or student in it.records.index
-    )
-    score = (
-        sentences.score(latest, student) if student in latest.records.index else "Did not sit it"
-    )
+    latest = next(it for it in classroom.quizzes[::-1] if not it.is_aside or student in it.students)
+    score = sentences.score(latest, student) if student in latest.students else "Did not sit it"
     beside = f"Classmates have {others.share:.0%} of theirs right" if others.total else ""
     figures = [
         ("Latest quiz", score, latest.title),
@@ -53,15 +50,15 @@ def summary(classroom: Classroom, student: str) -> None:
 
 def timeline(classroom: Classroom, student: str) -> None:
     answers = classroom.log.answers
-    own = answers["student"] == student
-    if not own.any():
+    own = np.flatnonzero(answers["student"] == student)
+    if not len(own):
         st.info("This pupil has no answers yet.")
-    elif (chances := replays.run_or_offer(classroom, session.model_entry())) is not None:
-        shown = answers.assign(chance=chances)[own].tail(_LONGEST_TIMELINE)
+    elif (chances := replays.run_or_offer(classroom, rows := own[-_LONGEST_TIMELINE:])) is not None:
+        shown = answers.iloc[rows].assign(chance=chances)
         charts.show(
             charts.timeline(shown), alt="Each answer, right or wrong, at its predicted chance"
         )
-        if own.sum() > len(shown):
+        if len(own) > len(shown):
             st.caption(f"The latest {len(shown)} answers.")
 
 

@@ -7,7 +7,7 @@ from livekt_core.importing.cells import shortened
 from livekt_core.insights import risk, sentences, wording
 from livekt_core.insights.findings import Flag
 from livekt_core.insights.quiz_sheet import QuizSheet
-from livekt_core.insights.surprises import surprises
+from livekt_core.insights.surprises import FEWEST_READINGS, surprises
 from livekt_core.ui.classes import class_list
 from livekt_core.ui.drawing import markup, text, widgets
 from livekt_core.ui.frame import links
@@ -25,7 +25,7 @@ _PAINTS = {
 def download(sheet: QuizSheet, names: pd.Series) -> None:
     section, simulated = session.tab().section, session.is_simulated()
     place = " · ".join(filter(None, [session.title(), section]))
-    is_quick = replays.is_at_hand(sheet.classroom, session.model_entry())
+    is_quick = replays.is_quick(sheet.classroom)
 
     def make() -> bytes:
         found = surprises(sheet.classroom, sheet.whole) if is_quick else []
@@ -138,8 +138,10 @@ def _cell(correct: int, score: float, response: str) -> str:
 
 def _surprises(sheet: QuizSheet, names: pd.Series) -> None:
     key, classroom = ("surprises", sheet.whole.title), sheet.classroom
-    is_quick = session.is_cached(key) or replays.is_at_hand(classroom, session.model_entry())
-    if not (is_quick or st.button("Look for surprises", help="It can take a few minutes.")):
+    is_quick = session.is_cached(key) or replays.is_quick(classroom, FEWEST_READINGS)
+    if not (
+        is_quick or st.button("Look for surprises", help="The model reads the class several times.")
+    ):
         return
     found = session.cached(key, lambda: surprises(classroom, sheet.whole))
     if not (found := [one for one in found if one.student in sheet.students]):

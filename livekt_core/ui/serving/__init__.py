@@ -7,6 +7,7 @@ import threading
 import traceback
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from importlib import import_module
 from typing import Any
 
 import pandas as pd
@@ -84,3 +85,4 @@ async def _forget_those_who_left(school: School) -> None:
 def _warm_up() -> None:
     with suppress(LiveKTError):  # the page will meet the same error, and show it
         predict(read_log(pd.DataFrame({"student": ["a"], "question": ["b"], "correct": [1]})))
+    import_module("sklearn.feature_extraction.text")  # for suggesting topics

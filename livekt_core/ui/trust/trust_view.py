@@ -8,11 +8,16 @@ from livekt_core.evaluation import replay
 from livekt_core.insights import wording
 from livekt_core.insights.classroom import Classroom
 from livekt_core.models import MODELS, Entry, comparable_models
+from livekt_core.models.base import Rows
 from livekt_core.ui.drawing import charts, markup, text
 from livekt_core.ui.frame import links
 from livekt_core.ui.state import replays, session
 
 BASELINE = MODELS["percent-correct"]
+
+
+def rows_to_check(classroom: Classroom) -> Rows:
+    return session.cached("rows to check", lambda: replay.rows_to_check(classroom.log))
 
 
 def verdict(classroom: Classroom) -> bool:
@@ -24,6 +29,8 @@ def verdict(classroom: Classroom) -> bool:
         f"{wording.counted(len(ours), 'answer')} from"
         f" {wording.counted(ours['student'].nunique(), 'pupil')}"
     )
+    if len(ours) == replay.MOST_CHECKED:
+        checked = f"a random {checked}"
     if replay.is_thin(ours):
         st.info(
             f"**It is too early to tell.** So far it can be checked on {checked}, {right} right. A"
@@ -64,7 +71,7 @@ def models(classroom: Classroom) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         for entry in others:
             try:
-                done = session.is_cached(("replay", entry.name))
+                done = replays.has_run(entry, rows_to_check(classroom))
                 if done or st.button(f"Compare with {entry.title}", help=entry.summary):
                     cards[entry.title] = _scorecard(classroom, entry)
                     if entry.attribution:
@@ -122,7 +129,8 @@ def fairness(classroom: Classroom) -> None:
 
 
 def _replayed(classroom: Classroom, entry: Entry) -> pd.DataFrame:
-    return replay.replayed(classroom.log, replays.run(classroom, entry))
+    rows = rows_to_check(classroom)
+    return replay.replayed(classroom.log, rows, replays.run(classroom, entry, rows))
 
 
 def _scorecard(classroom: Classroom, entry: Entry) -> replay.Scorecard:
