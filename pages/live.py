@@ -10,7 +10,7 @@ from livekt_core.ui.drawing import markup
 from livekt_core.ui.frame import freshness, links, opening
 from livekt_core.ui.live import live_view, player, watch_view
 from livekt_core.ui.moodle import following
-from livekt_core.ui.state import session
+from livekt_core.ui.state import account, session
 
 source, classroom = session.source(), session.classroom()
 if not source:
@@ -45,9 +45,8 @@ if class_id and (link := session.store().links().get(class_id)):
     following.picker(class_id, link)
 else:
     links.link("moodle", "Connect Moodle to follow a quiz as the class answers it")
-    st.caption(
-        "Or start LiveKT with `livekt --watch PATH`, to follow a file that is being written."
-    )
+    if not account.school:
+        st.caption("Or start LiveKT with `livekt --watch PATH`, to follow a growing file.")
 if classroom and can_be_replayed(classroom.log):
     st.subheader("Replay", help="At each moment the model knows only the answers so far.")
     player.replay(classroom)

@@ -19,7 +19,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("settings", type=Path, metavar="SETTINGS.toml")
     actions = parser.add_mutually_exclusive_group().add_argument
     actions("--backup", type=Path, metavar="FOLDER", help="write a backup for each teacher there")
-    actions("--restore", nargs=2, metavar=("TEACHER", "FILE"), help="add a backup's classes")
+    actions("--restore", nargs=2, metavar=("TEACHER", "FILE"), help="bring back their own backup")
+    actions("--hand-over", nargs=2, metavar=("TEACHER", "FILE"), help="give them another's classes")
     actions("--remove", metavar="TEACHER", help="delete all that is held for them, for good")
 
 
@@ -34,6 +35,9 @@ def run(arguments: argparse.Namespace) -> None:
     elif arguments.restore:
         teacher, file = _one(teachers, arguments.restore[0]), Path(arguments.restore[1])
         print(*backups.restore(teacher.store, file, teacher.folder).in_words(), sep="\n")
+    elif arguments.hand_over:
+        teacher, file = _one(teachers, arguments.hand_over[0]), Path(arguments.hand_over[1])
+        print(f"Added {listed(backups.hand_over(file, teacher.store))}.")
     elif arguments.remove:
         teacher = _one(teachers, arguments.remove)
         if teacher.listed_as in settings.teachers:

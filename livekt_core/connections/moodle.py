@@ -6,10 +6,10 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from email.utils import parsedate_to_datetime
-from functools import cached_property
 from typing import Any
 
 import httpx2
+from propcache import cached_property
 
 from livekt_core.errors import MoodleError
 

@@ -6,13 +6,13 @@ all cleaning and parsing is done on those.
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from pathlib import PurePath
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import DTypeLike
+from propcache import cached_property
 
 from livekt_core.errors import ChoiceNeededError
 from livekt_core.importing import limits

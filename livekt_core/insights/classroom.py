@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 
 import pandas as pd
+from propcache import cached_property
 
 from livekt_core.insights import risk
 from livekt_core.insights.context import own_rows, with_context

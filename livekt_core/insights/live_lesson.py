@@ -3,11 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import starmap
 from typing import NamedTuple
 
 import pandas as pd
+from propcache import cached_property
 
 from livekt_core.insights.next_step import NEW_QUESTION, next_steps
 from livekt_core.insights.questions import Missed, missed

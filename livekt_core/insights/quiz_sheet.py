@@ -2,9 +2,9 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property
 
 import pandas as pd
+from propcache import cached_property
 
 from livekt_core.insights.classroom import Classroom
 from livekt_core.insights.keys import KeyDoubt

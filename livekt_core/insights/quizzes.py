@@ -1,10 +1,10 @@
 """A log as a run of quizzes. Where answers have no quiz, a day or a week of work stands for one."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple, Self
 
 import pandas as pd
+from propcache import cached_property
 
 from livekt_core.insights import wording
 from livekt_core.insights.tallies import first_tries

@@ -4,10 +4,10 @@ import io
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from propcache import cached_property
 
 from livekt_core.errors import LogError
 from livekt_core.importing import Choices, Imported, read_file

@@ -2,7 +2,6 @@
 
 import threading
 import time
-from collections import deque
 from dataclasses import dataclass, field
 
 ANSWERS_IN_A_CLASS = 300_000
@@ -18,14 +17,16 @@ class Usage:
 
     tabs: int = 0
     turns: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(PAGES_AT_ONCE))
-    _uploads: deque[tuple[float, int]] = field(default_factory=deque)
+    _uploads: list[tuple[float, int]] = field(default_factory=list)
+
+    @property
+    def megabytes_left(self) -> float:
+        since = time.monotonic() - 60 * UPLOAD_MINUTES
+        self._uploads = [(at, size) for at, size in self._uploads if at > since]
+        return UPLOAD_MEGABYTES - sum(size for _, size in self._uploads) / 2**20
 
     def may_upload(self, size: int) -> bool:
         """If so, it counts from now on."""
-        now = time.monotonic()
-        while self._uploads and now - self._uploads[0][0] > 60 * UPLOAD_MINUTES:
-            self._uploads.popleft()
-        if size + sum(its for _, its in self._uploads) > UPLOAD_MEGABYTES * 2**20:
-            return False
-        self._uploads.append((now, size))
-        return True
+        if has_room := size / 2**20 <= self.megabytes_left:
+            self._uploads.append((time.monotonic(), size))
+        return has_room

@@ -1,5 +1,6 @@
 """The one file that a school's server is set up with."""
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Annotated
@@ -46,7 +47,7 @@ def _moodle_site(address: str) -> str:
 def _teacher(entry: str) -> str:
     if entry.startswith("sub:"):
         return entry
-    if not all(entry.strip().partition("@")) or "*" in entry:
+    if not re.fullmatch(r"[^@\s,;*]+@[^@\s,;*]+", entry.strip()):
         raise ValueError('each is one e-mail address, or "sub:" and a subject')
     return entry.strip().lower()
 

@@ -160,6 +160,22 @@ def _write(classes: Sequence[Contents], path: Path) -> None:
         put_in_place(database, path)
 
 
+def hand_over(backup: Path, store: Store) -> list[str]:
+    """Add another teacher's classes as new ones, under names that are free, and give those."""
+    saved, unreadable = _salvage(backup)
+    if unreadable or not saved:
+        raise StoreError("That file is damaged, or is not a LiveKT backup. Nothing was changed.")
+    with writing(store.path) as database:
+        names = [one.name for one in shelf.survey(database).sound]
+        for one in saved:
+            names.append(unused(one.name, names))
+            copy = Contents.create(database, names[-1], one)
+            copy.context = []  # their ids are another store's
+            copy.save()
+        shelf.seal(database)
+    return names[-len(saved) :]
+
+
 def _bring_back(
     saved: Sequence[Contents], database: sqlite3.Connection
 ) -> tuple[list[str], list[str], list[str]]:

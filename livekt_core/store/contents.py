@@ -7,10 +7,10 @@ import zlib
 from collections.abc import Iterable
 from dataclasses import fields
 from datetime import datetime
-from functools import cached_property
 from typing import Self
 
 import numpy as np
+from propcache import cached_property
 
 from livekt_core.gradebook.book import Details, Gradebook
 from livekt_core.gradebook.catalogue import Catalogue, Question

@@ -75,14 +75,22 @@ class School(ExitStack):
 
     def sign_in(self, browser, name):
         """A new browser, left on whatever page the sign-in ends at."""
+        tab = Dashboard(browser, self.url, ignore_https_errors=True)
+        tab.page.goto(self.url)
+        tab.page.get_by_role("link", name="Sign in").click()
+        self.authorise(tab.page, name)
+        return tab
+
+    def authorise(self, page, name):
         claims = {"email": f"{name}@school.invalid", "email_verified": True}
         httpx2.put(
             f"{self.issuer}/users/id-{name}", json=claims, trust_env=False
         ).raise_for_status()
-        tab = Dashboard(browser, self.url, ignore_https_errors=True)
-        tab.page.goto(self.url)
-        tab.page.get_by_role("link", name="Sign in").click()
-        tab.page.locator("input[name=sub]").first.fill(f"id-{name}")
-        tab.page.get_by_role("button", name="Authorize").click()
-        tab.page.wait_for_url(f"{self.url}/**")
-        return tab
+        page.locator("input[name=sub]").first.fill(f"id-{name}")
+        page.get_by_role("button", name="Authorize").click()
+        page.wait_for_url(f"{self.url}/**")
+
+    def restart(self):
+        (old := self.processes["livekt"]).kill()
+        old.wait()
+        self.processes["livekt"] = self._start("livekt", old.args, self)

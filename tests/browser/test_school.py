@@ -42,7 +42,8 @@ def status(tab, address, method="GET"):
 
 
 def test_two_teachers_reach_nothing_of_each_others(school, sign_in):
-    ann, bob = sign_in("ann"), sign_in("bob")
+    ann, bob, refused = sign_in("ann"), sign_in("bob"), []
+    ann.page.on("response", lambda reply: reply.status == 403 and refused.append(reply.url))
     save_class(ann, "Wren Annspupil")
     save_class(bob, "Kit Bobspupil")
     ann.open("Pupil")
@@ -51,6 +52,7 @@ def test_two_teachers_reach_nothing_of_each_others(school, sign_in):
         ann.page.get_by_role("button", name="All that is held on them").click()
     download = started.value
     assert "Annspupil" in download.path().read_text()
+    assert refused == []
 
     upload = next(one for one in ann.requests if "/upload_file/" in one)
     assert [status(tab, download.url) for tab in (bob, ann)] == [403, 200]
@@ -98,6 +100,23 @@ def test_signing_out_ends_every_tab_and_the_old_cookie(school, sign_in, browser)
     assert later.page.goto(school.url).status == 403
     assert later.page.evaluate(SOCKET) == "refused"
     later.page.context.close()
+
+
+def test_a_second_sign_in_ends_the_first_and_comes_back_to_its_page(school, sign_in):
+    tab = sign_in("ann")
+    tab.goto("quiz?class=quiz")
+    other = tab.page.context.new_page()
+    other.goto(f"{school.url}/sign-in?to=%2Fpupil%3Fclass%3Dquiz")
+    school.authorise(other, "bob")
+    assert other.url.startswith(f"{school.url}/pupil?class=quiz")
+    expect(tab.sidebar).to_contain_text("bob@school.invalid")
+
+
+def test_a_tab_that_reconnects_after_its_login_has_ended_is_cleared(school, sign_in):
+    tab = sign_in("ann")
+    tab.goto("quiz?class=quiz")
+    school.restart()
+    expect(tab.page.get_by_role("link", name="Sign in")).to_be_visible()
 
 
 def test_being_taken_off_the_list_ends_an_open_tab(school, sign_in):

@@ -49,6 +49,7 @@ def sign_in(school, name, **others):
         ('invalid"\ndata', 'invalid/livekt"\ndata', "no path"),
         ('"Ann@school.invalid", "bob@school.invalid"', "", "lists no teachers"),
         ("bob@school", "*@school", "one e-mail address"),
+        ('invalid", "bob', "invalid, bob", "one e-mail address"),
         ("[provider]", "[provder]", "provider: Field required"),
         ("id.invalid", "login.microsoftonline.com/common/v2.0", "own tenant"),
         ('data = "data"', "data = data", "cannot be read"),
@@ -127,11 +128,13 @@ def test_every_store_is_backed_up_and_a_teacher_can_be_removed(settings, tmp_pat
     assert main([*command, "--remove", "Ann@school.invalid"]) == 0
     assert not any(b"Wren" in it.read_bytes() for it in tmp_path.glob("data/**/*") if it.is_file())
 
-    assert main([*command, "--restore", "bob@school.invalid", str(backup)]) == 0
-    assert [one.name for one in bob.store.classes()] == ["8B"]
+    bob.store.create_class("8B")
+    assert main([*command, "--hand-over", "bob@school.invalid", str(backup)]) == 0
+    assert [one.name for one in bob.store.classes()] == ["8B", "8B (2)"]
+    assert bob.store.load(bob.store.classes()[0].id).answers.empty
     capsys.readouterr()
     main(command)
     assert (
         capsys.readouterr().out
-        == "bob@school.invalid: 1 class\ncy@school.invalid: has not signed in\n"
+        == "bob@school.invalid: 2 classes\ncy@school.invalid: has not signed in\n"
     )

@@ -38,6 +38,7 @@ def main() -> None:
         freshness.status(page.url_path or links.HOME)
         address.write(session.tab())
 
+    account.warn_of_upload_limit()
     if problem := session.tab().store_problem:
         st.error(text.markdown(problem))
     if announcement := st.session_state.pop("announcement", None):  # left by the page before

@@ -6,23 +6,22 @@ notes which addresses each login's own pages were sent, and lets only those thro
 
 import asyncio
 from collections.abc import Iterator
+from functools import partial
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from streamlit.proto.AuthRedirect_pb2 import AuthRedirect
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from livekt_core.school import limits
-from livekt_core.school.logins import Login, School, id_of
+from livekt_core.school.logins import Login, School
 from livekt_core.ui.serving import sign_in
-from livekt_core.ui.serving.guard import refusal
+from livekt_core.ui.serving.guard import HARMLESS, refusal, send_to, turn_away
 
 LOGIN_HEADER = "X-LiveKT-Login"  # the gate sets it, whatever the browser sent
 _CHECK_SECONDS = 1.0
 _UPLOADS = "/_stcore/upload_file/"
-_HARMLESS = ("/_stcore/health", "/_stcore/host-config")
 
 
 class TeachersOnly:
@@ -38,22 +37,20 @@ class TeachersOnly:
         request = HTTPConnection(scope)
         if scope["type"] == "http" and scope["path"] in sign_in.PATHS:
             return self._sign_in
-        cookie = request.cookies.get(sign_in.cookie_name(self.school), "")
-        if not (login := self.school.login(id_of(cookie))):
+        if scope["path"] in HARMLESS:
+            return self.app
+        if not (login := sign_in.login_of(request, self.school)):
             return refusal(scope, "LiveKT", "For teachers of this school.", sign_in="Sign in")
         MutableHeaders(scope=scope)[LOGIN_HEADER] = login.id
-        has_room = self.school.usage[login.teacher.folder].tabs < limits.OPEN_TABS
-        if scope["type"] == "websocket" and has_room:
-            return _Socket(self.app, self.school, login)
-        if not has_room and (
-            scope["type"] == "websocket" or "html" in request.headers.get("accept", "")
-        ):
-            return refusal(scope, f"You have {limits.OPEN_TABS} tabs of LiveKT open. Close one.")
-        return (
-            self.app
-            if self._is_theirs(request, login)
-            else refusal(scope, "That is not yours to see.")
-        )
+        if scope["type"] == "http":
+            return (
+                self.app
+                if self._is_theirs(request, login)
+                else refusal(scope, "That is not yours to see.")
+            )
+        if self.school.usage[login.teacher.folder].tabs >= limits.OPEN_TABS:
+            return partial(turn_away, sign_in.TOO_MANY_TABS)
+        return _Socket(self.app, self.school, login)
 
     def _is_theirs(self, request: HTTPConnection, login: Login) -> bool:
         path = request.scope["path"]
@@ -62,9 +59,7 @@ class TeachersOnly:
             size *= request.scope["method"] == "PUT"
             is_own = path.removeprefix(_UPLOADS).partition("/")[0] in login.granted
             return is_own and self.school.usage[login.teacher.folder].may_upload(size)
-        if "/media/" in path or "/_stcore/" in path:
-            return path in _HARMLESS or path in login.granted
-        return True
+        return path in login.granted or not path.startswith(("/media/", "/_stcore/"))
 
 
 class _Socket:
@@ -86,9 +81,7 @@ class _Socket:
                 asked = BackMsg.FromString(message.get("bytes") or b"").backend_operation_request
                 if not (file := asked.deferred_file.file_id) or file in self.login.granted:
                     return message
-            leave = ForwardMsg(auth_redirect=AuthRedirect(url=sign_in.SIGNED_OUT))
-            await send({"type": "websocket.send", "bytes": leave.SerializeToString()})
-            await send({"type": "websocket.close", "code": 1008})
+            await send_to(sign_in.SIGNED_OUT, send)
             return {"type": "websocket.disconnect", "code": 1008}
 
         usage = self.school.usage[self.login.teacher.folder]

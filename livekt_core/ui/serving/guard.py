@@ -1,16 +1,21 @@
 """Refuses requests from other machines and other sites' pages, and sets our headers."""
 
-from urllib.parse import urlsplit
+from functools import partial
+from urllib.parse import quote, urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import HTMLResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
+from streamlit.proto.AuthRedirect_pb2 import AuthRedirect
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from livekt_core.ui.drawing import markup
 
 LOOPBACK = ("127.0.0.1", "localhost")
 HEALTH = "/health"
+# A tab asks these before it connects. They say nothing about anyone.
+HARMLESS = ("/_stcore/health", "/_stcore/host-config")
 
 SECURITY_HEADERS = {
     "Content-Security-Policy": (
@@ -25,16 +30,36 @@ SECURITY_HEADERS = {
 }
 
 
-def notice(title: str, *lines: str, status: int = 403, sign_in: str = "") -> HTMLResponse:
+def notice(
+    title: str, *lines: str, status: int = 403, sign_in: str = "", back: str = ""
+) -> HTMLResponse:
     """A page that needs nothing else from the server. `sign_in` is the label of that link."""
-    page = markup.render("notice", title=title, lines=lines, sign_in=sign_in)
+    page = markup.render("notice", title=title, lines=lines, sign_in=sign_in, back=back)
     return HTMLResponse(page, status, {"Cache-Control": "no-store"})
 
 
 def refusal(scope: Scope, title: str, *lines: str, sign_in: str = "") -> ASGIApp:
-    return (
-        WebSocketClose() if scope["type"] == "websocket" else notice(title, *lines, sign_in=sign_in)
-    )
+    """A tab that was open before is sent to where it will be told, since it still shows pupils."""
+    if scope["type"] == "http":
+        back = quote(
+            f"{scope['path']}?{scope['query_string'].decode('latin-1')}".rstrip("?"), safe=""
+        )
+        return notice(title, *lines, sign_in=sign_in, back=back)
+    is_reconnecting = len(scope.get("subprotocols", ())) > 2  # the third is its session
+    return partial(turn_away, "/") if is_reconnecting else WebSocketClose()
+
+
+async def turn_away(path: str, _scope: Scope, receive: Receive, send: Send) -> None:
+    await receive()
+    await send({"type": "websocket.accept", "subprotocol": "streamlit"})
+    await send_to(path, send)
+
+
+async def send_to(path: str, send: Send) -> None:
+    """Make a tab leave the dashboard, and close its socket."""
+    leave = ForwardMsg(auth_redirect=AuthRedirect(url=path))
+    await send({"type": "websocket.send", "bytes": leave.SerializeToString()})
+    await send({"type": "websocket.close", "code": 1008})
 
 
 class OwnPagesOnly:
@@ -55,7 +80,8 @@ class OwnPagesOnly:
         handler = self.app
         if scope["type"] != "lifespan" and not self._is_own(scope):
             where = f"at {self.address}" if self.address else "on the computer it runs on"
-            handler = refusal(scope, f"LiveKT answers only {where}.")
+            is_socket = scope["type"] == "websocket"
+            handler = WebSocketClose() if is_socket else notice(f"LiveKT answers only {where}.")
         await handler(scope, receive, send_with_headers)
 
     def _is_own(self, scope: Scope) -> bool:
@@ -78,7 +104,7 @@ class OwnPagesOnly:
 
     def _add_headers(self, headers: MutableHeaders, path: str) -> None:
         headers.update(SECURITY_HEADERS)
-        if "/media/" in path:  # downloads hold pupil data
+        if path.startswith("/media/"):  # downloads hold pupil data
             headers["Cache-Control"] = "no-store"
         if self.address.startswith("https:"):
             headers["Strict-Transport-Security"] = "max-age=31536000"

@@ -11,7 +11,7 @@ from starlette.responses import RedirectResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from livekt_core.store.folder import data_folder
-from livekt_core.ui.serving.guard import refusal
+from livekt_core.ui.serving.guard import HARMLESS, refusal
 
 
 class Key:
@@ -42,7 +42,7 @@ class KeyHoldersOnly:
         self.app, self.key = app, key
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        is_open = scope["type"] == "lifespan" or scope["path"] == "/_stcore/health"
+        is_open = scope["type"] == "lifespan" or scope["path"] in HARMLESS
         await (self.app if is_open else self._handler(HTTPConnection(scope)))(scope, receive, send)
 
     def _handler(self, request: HTTPConnection) -> ASGIApp:

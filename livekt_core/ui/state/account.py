@@ -4,6 +4,7 @@ from contextlib import AbstractContextManager, nullcontext
 
 import streamlit as st
 
+from livekt_core.school import limits
 from livekt_core.school.logins import Login, School
 from livekt_core.store import Store
 from livekt_core.ui.drawing import text
@@ -38,6 +39,17 @@ def sign_out_button() -> None:
     if school and (found := login()):
         st.caption(text.markdown(found.teacher.listed_as.removeprefix("sub:")))
         st.button("Sign out", on_click=school.sign_out, args=(found,), size="small")
+
+
+def warn_of_upload_limit() -> None:
+    """Beforehand, since the uploader cannot show why a file was refused."""
+    if school and (found := login()):
+        left = school.usage[found.teacher.folder].megabytes_left
+        if left < limits.FILE_MEGABYTES:
+            st.warning(
+                f"You can upload {limits.UPLOAD_MEGABYTES} MB in {limits.UPLOAD_MINUTES} minutes, "
+                f"and have {left:.0f} MB left. For a larger file, wait a few minutes."
+            )
 
 
 def place() -> str:
