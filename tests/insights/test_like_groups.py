@@ -54,7 +54,7 @@ def test_what_a_group_has_in_common_can_be_recounted():
     ]
 
 
-def test_a_skill_is_named_only_where_the_group_is_further_behind_than_usual():
+def test_a_topic_is_named_only_where_the_group_is_further_behind_than_usual():
     def in_common(right_at_shape):
         rows = [
             (f"s{s}", f"{skill}{s}{q}", skill, s > 3 or q < right)
@@ -66,4 +66,4 @@ def test_a_skill_is_named_only_where_the_group_is_further_behind_than_usual():
         return describe(log_of(*rows), [students[:4], students[4:]])[0].in_common
 
     assert in_common(2) == []
-    assert in_common(0) == [("The skill Shape", "0 of 16 right (0%), against 100% for the others.")]
+    assert in_common(0) == [("The topic Shape", "0 of 16 right (0%), against 100% for the others.")]
