@@ -14,7 +14,7 @@ import psutil
 from playwright.sync_api import expect, sync_playwright
 
 import livekt_core as lk
-from benchmarks.timing import QUERY, lesson, median_seconds
+from benchmarks.timing import QUERY, lesson, median_seconds, year
 from livekt_core.importing import read_file
 from livekt_core.store import Store
 from tests.browser.harness import Dashboard, Server, launch_chromium
@@ -33,21 +33,54 @@ def forecast() -> None:
         print(f"{students} students: {ours * 1000:.1f} ms; Best-LR {refit * 1000:.1f} ms")
 
 
-def scale() -> None:
-    """`livekt predict` on a CSV of a million answers by 10,000 students."""
-    with tempfile.TemporaryDirectory() as folder:
-        file, table = Path(folder) / "school.csv", lesson(10_000, 100)
-        table["time"] = pd.date_range("2025-09-01", periods=len(table), freq="s")
-        table.to_csv(file, index=False)
-        start, peak = time.perf_counter(), 0
-        command = [sys.executable, "-m", "livekt_core", "predict", str(file), "-o", os.devnull]
-        process = psutil.Popen(command)
-        while process.poll() is None:
-            peak = max(peak, process.memory_info().rss)
-            time.sleep(0.02)
-        if process.returncode:
-            raise subprocess.CalledProcessError(process.returncode, command)
-    print(f"{time.perf_counter() - start:.1f} s, {peak / 1e9:.2f} GB")
+def features() -> None:
+    """Seconds for each call and command, on a year of weekly quizzes."""
+    sizes = (30, 300, 400, 4000)
+    times = pd.DataFrame({f"{size} pupils": _features(size) for size in sizes})
+    print(times.to_string(float_format="{:.2f}".format))
+
+
+def _features(students: int) -> dict[str, float]:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        table = year(students).drop(columns="wording")  # which would pass the limit of 100 MB
+        table.to_csv(file := folder / "year.csv", index=False)
+        log = lk.read_log(file)
+        student, question = log.answers[["student", "question"]].iloc[-1]
+        calls = {
+            "read_log": partial(lk.read_log, file),
+            "predict": partial(lk.predict, log),
+            "neighbours": partial(lk.neighbours, log, student, question),
+            "expected": partial(lk.expected, log),
+        }
+        times = {
+            name: median_seconds(call, 3 if students < 1000 else 1) for name, call in calls.items()
+        }
+        Store(folder / "home").add_as_class("Timed", [read_file(file)])
+        for home, *arguments in (
+            ("home", "predict", file, "-o", os.devnull),
+            ("home", "report", file, "-o", os.devnull),
+            ("home", "backup", folder / "backup"),
+            ("restored", "restore", folder / "backup"),
+        ):
+            command = f"livekt {arguments[0]}"
+            times[command], times[f"{command}, GB"] = _command(folder / home, *arguments)
+        return times
+
+
+def _command(home: Path, *arguments: object) -> tuple[float, float]:
+    """Its seconds and peak GB."""
+    command = [sys.executable, "-m", "livekt_core", *map(str, arguments)]
+    start, peak = time.perf_counter(), 0
+    process = psutil.Popen(
+        command, env=os.environ | {"LIVEKT_HOME": str(home)}, stdout=subprocess.DEVNULL
+    )
+    while process.poll() is None:
+        peak = max(peak, process.memory_info().rss)
+        time.sleep(0.02)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return time.perf_counter() - start, peak / 1e9
 
 
 def saved_class() -> None:
@@ -85,7 +118,7 @@ def start_up() -> None:
 
 
 def main() -> None:
-    benchmarks = {job.__name__: job for job in (forecast, scale, saved_class, start_up)}
+    benchmarks = {job.__name__: job for job in (forecast, features, saved_class, start_up)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help=f"any of: {', '.join(benchmarks)}")
     for name in parser.parse_args().names or benchmarks:

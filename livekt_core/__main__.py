@@ -1,5 +1,5 @@
 import sys
 
-from livekt_core.cli import main
+from livekt_core.cli import program
 
-sys.exit(main())
+sys.exit(program())

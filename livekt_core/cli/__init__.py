@@ -1,6 +1,8 @@
 """The `livekt` command. Each subcommand is a module with `add_arguments` and `run`."""
 
 import argparse
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 
@@ -31,6 +33,14 @@ COMMANDS = {
     "serve": serve,
     "teachers": teachers,
 }
+
+
+def program() -> int:
+    """`main`, for a process of its own."""
+    # torch and pandas leave half a million objects, which each full collection walks in vain.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    return main()
 
 
 def main(argv: Sequence[str] | None = None) -> int:
