@@ -82,7 +82,6 @@ def heavy_job(tab: Dashboard) -> None:
     tab.do(lambda: tab.page.locator("input[type=file]").set_input_files(upload))
     tab.click("Save and open the class")
     tab.open("Can I trust it?")
-    tab.click("Replay with LiveKT")
 
 
 def summary(
