@@ -74,3 +74,7 @@ class Imported:
     origin: Origin = field(default_factory=Origin)
     unclear_dates: tuple[str, ...] = ()
     other_reading: "Imported | None" = None
+
+    @property
+    def is_undated(self) -> bool:
+        return len(self.answers) > 0 and bool(self.answers["time"].isna().all())

@@ -22,7 +22,7 @@ readable = batch.readable
 for draft in batch.drafts:
     if isinstance(draft.reading, LogError):
         file_card.refused(draft, draft.reading)
-if readable:
+if readable or batch.receipt:
     saving.show(batch)
 
 if not readable:

@@ -2,13 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import PurePath
 from typing import Protocol, TypeVar
 
 from livekt_core.text import fold, plain_words
 
 _COPY_MARK = re.compile(r"(\s*\(\d{1,2}\)|[\s_-]+copy( \d+)?)$|^copy of ", re.IGNORECASE)
+_PART = re.compile(r"\d+[-._]\d+[-._]\d+|\d+|[^\W\d_]+")  # a date is one part
 
 
 class _Named(Protocol):
@@ -17,6 +18,7 @@ class _Named(Protocol):
 
 
 _File = TypeVar("_File", bound=_Named)
+T = TypeVar("T")
 
 
 def fold_title(title: str) -> str:
@@ -34,6 +36,24 @@ def copies_last(files: Iterable[_File]) -> list[_File]:
         for group in copies.values()
         for file in sorted(group, key=lambda copy: (len(copy.name), copy.name))
     ]
+
+
+def numbered_in_order(files: Iterable[T], name: Callable[[T], str]) -> list[T]:
+    """As given, but with "Week 9" before "Week 10": folders list them the other way round.
+
+    Only names that are alike up to a number change places, and only with each other.
+    """
+    named = [(_PART.findall(fold_title(PurePath(name(file)).stem)), file) for file in files]
+    for depth in range(max((len(parts) for parts, _ in named), default=0)):
+        series = defaultdict(list)
+        for place, (parts, _) in enumerate(named):
+            if depth < len(parts) and parts[depth].isdecimal():
+                series[*parts[:depth]].append(place)
+        for places in series.values():
+            ordered = sorted((named[place] for place in places), key=lambda it: int(it[0][depth]))
+            for place, one in zip(places, ordered, strict=True):
+                named[place] = one
+    return [file for _, file in named]
 
 
 def is_related(title: str, other: str) -> bool:

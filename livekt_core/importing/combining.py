@@ -9,6 +9,7 @@ from livekt_core.gradebook.as_log import as_log, graded
 from livekt_core.gradebook.book import Gradebook
 from livekt_core.gradebook.placing import Corrections
 from livekt_core.gradebook.results import check_size
+from livekt_core.gradebook.titles import numbered_in_order
 from livekt_core.importing import day_order
 from livekt_core.importing.choices import Choices
 from livekt_core.log import DEFAULT_PASS_MARK, Log
@@ -53,6 +54,8 @@ def merge(
         return Log(
             graded(files[0].answers, pass_mark), files[0].students, pass_mark, files[0].questions
         )
+    if not regraded and all(file.is_undated for file in files if len(file.answers)):
+        files = numbered_in_order(files, lambda file: file.file_name)
     files = [day_order.settled(file, files) for file in files]
     unclear = next((file for file in files if file.unclear_dates), None)
     if unclear is None:

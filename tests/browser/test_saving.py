@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from livekt_core.store import Store
+from tests.gradebook.files import random_marks
 
 CLASS = "**8B** <b>x</b> :tada:"
 FILE = "_quiz_ [a](b) `c`.csv"
@@ -47,3 +48,26 @@ def test_a_class_is_saved_edited_and_still_there_after_a_reload(serve, visit):
     assert "Al Brandt" in set(Store().load(Store().classes()[0].id).roster["name"])
     tab.main.get_by_role("tab", name="Settings and export").click()
     assert "'=Cy" in tab.download("Export the class")
+
+
+def week_of(week):
+    marks = random_marks(week, students=100, questions=6)
+    rows = [",".join([name, *row]) for name, row in marks.items()]
+    content = "\n".join(["Name,Q1,Q2,Q3,Q4,Q5,Q6", *rows]).encode()
+    return {"name": f"Week {week}.csv", "mimeType": "text/csv", "buffer": content}
+
+
+def test_a_double_click_saves_once_and_opens_the_last_week(serve, visit):
+    tab = visit(serve(), "add_results")
+    for pause in (20, 100, 300):
+        tab.goto("add_results")
+        tab.main.locator("input[type=file]").set_input_files([week_of(10), week_of(9)])
+        expect(tab.main.get_by_text("this order: Week 9.csv, Week 10.csv")).to_be_visible()
+        tab.do(lambda: tab.main.get_by_label("Name of the class").press_sequentially("8B\n"))
+        tab.main.get_by_role("button", name="Save and open the class").evaluate(
+            "(button, pause) => { button.click(); setTimeout(() => button.click(), pause) }", pause
+        )
+        expect(tab.main.get_by_role("heading", name="Week 10")).to_be_visible()
+        expect(tab.page.get_by_text("Saved 1,200 new answers").first).to_be_visible()
+        [saved] = Store().classes()
+        Store().delete_class(saved.id)

@@ -2,18 +2,30 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from threading import Lock
+from typing import NamedTuple
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from livekt_core.errors import LogError
 from livekt_core.gradebook.placing import Corrections
-from livekt_core.gradebook.titles import copies_last
+from livekt_core.gradebook.titles import copies_last, numbered_in_order
 from livekt_core.records import Imported
 from livekt_core.store import ImportSummary, SavedClass, Store, routing
 from livekt_core.ui.adding.drafts import Draft
 
 Files = dict[Imported, Draft]
+
+
+class Receipt(NamedTuple):
+    """What became of some uploads. It outlasts them, since a second click may come late."""
+
+    uploads: frozenset[str]
+    announcement: str
+    class_id: int
+    quiz: str | None
+    page: str
 
 
 @dataclass
@@ -24,6 +36,8 @@ class Batch:
     destinations: dict[Draft, int] = field(default_factory=dict)
     chosen: dict[Draft, int] = field(default_factory=dict)
     pass_mark: float | None = None  # as it was while the files were watched
+    receipt: Receipt | None = None
+    turn: Lock = field(default_factory=Lock)
     _routed: tuple[list[Imported], set[int]] | None = None
     _previews: dict[int, tuple[tuple, ImportSummary]] = field(default_factory=dict)
 
@@ -94,11 +108,15 @@ def batch_of(uploads: Sequence[UploadedFile], store: Store) -> Batch:
         return st.session_state.get("handed") or Batch()
     st.session_state.pop("handed", None)
     batch: Batch = st.session_state.setdefault("batch", Batch())
+    if batch.receipt:
+        if batch.receipt.uploads == {upload.file_id for upload in uploads}:
+            return batch
+        batch = st.session_state["batch"] = Batch()
     known = {draft.upload.file_id: draft for draft in batch.drafts}
     with st.spinner("Reading…"):
         drafts = [
             known.get(upload.file_id) or Draft(upload, store.remembered())
-            for upload in copies_last(uploads)
+            for upload in copies_last(numbered_in_order(uploads, lambda it: it.name))
         ]
     if drafts[: len(known)] != batch.drafts:
         _drop_corrections(drafts)

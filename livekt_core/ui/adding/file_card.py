@@ -9,7 +9,7 @@ from livekt_core.errors import LogError
 from livekt_core.gradebook.adding import Outcome
 from livekt_core.gradebook.parallel import Twin
 from livekt_core.importing import Choices, Imported
-from livekt_core.insights.wording import counted, left_out_in_brief
+from livekt_core.insights.wording import counted, left_out_in_brief, percent
 from livekt_core.ui.adding import asking, editor, which_quiz, who_is_who
 from livekt_core.ui.adding.drafts import Draft
 from livekt_core.ui.drawing import text
@@ -138,7 +138,7 @@ def _preview(imported: Imported) -> None:
     shown = shown[shown["question"].isin(questions)]
     shown = shown.groupby(["student", "question"]).head(_PREVIEW_ATTEMPTS)
     scores = shown["score"]
-    marks = np.select([scores >= 1, scores <= 0], ["✓", "✗"], scores.map("{:.0%}".format))
+    marks = np.select([scores >= 1, scores <= 0], ["✓", "✗"], scores.map(percent))
     cells = shown.assign(mark=marks).groupby(["student", "question"])["mark"].agg(" ".join)
     grid = cells.unstack().reindex(index=students, columns=questions).fillna("")
     names = [imported.students.at[student, "name"] or student for student in students]

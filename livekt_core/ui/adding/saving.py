@@ -17,7 +17,7 @@ from livekt_core.store.routing import FIRST_NEW, UNDECIDED
 from livekt_core.store.store import MAX_NAME_LENGTH
 from livekt_core.text import unused
 from livekt_core.ui.adding import file_card, who_is_who
-from livekt_core.ui.adding.batch import Batch, Files
+from livekt_core.ui.adding.batch import Batch, Files, Receipt
 from livekt_core.ui.drawing import text, widgets
 from livekt_core.ui.frame import links
 from livekt_core.ui.managing.settings import pass_mark_input
@@ -35,6 +35,19 @@ class _Order(NamedTuple):
 
 
 def show(batch: Batch) -> None:
+    # A double click runs the page twice at once. The second run waits, and finds the receipt.
+    with batch.turn:
+        if not batch.receipt:
+            _offer(batch)
+    if receipt := batch.receipt:
+        st.session_state["batch"] = Batch(receipt=receipt)
+        st.session_state["announcement"] = receipt.announcement
+        session.open_class(receipt.class_id)
+        session.tab().quiz, session.tab().period = receipt.quiz, None
+        links.go(receipt.page)
+
+
+def _offer(batch: Batch) -> None:
     """Each class with the files that go to it, under one Save button."""
     classes = {one.id: one for one in session.saved_classes()}
     has_moved = batch.route(session.store(), list(classes.values()), session.saved_class_id())
@@ -81,7 +94,7 @@ def show(batch: Batch) -> None:
         top.caption("Answer the questions below first.", width="content")
     elif clicked:
         with notices, st.spinner("Saving…"):
-            _save(orders)
+            batch.receipt = _save(batch, orders)
 
 
 def _new_classes(destinations: Sequence[int], has_spare: bool) -> dict[int, str]:
@@ -100,6 +113,7 @@ def _order(
             "None of your classes has most of these pupils. "
             "If they used nicknames, choose their class above."
         )
+    _say_order(files)
     pass_mark = _pass_mark(to, list(files), saved, batch.pass_mark)
     with st.spinner("Comparing with the class…"):
         summary = batch.preview(session.store(), to, saved, name)
@@ -112,6 +126,15 @@ def _order(
                     "Add this file to", options, to, move, key=draft.key("class"), width=200
                 )
     return _Order(files, saved, name, pass_mark, summary)
+
+
+def _say_order(files: Files) -> None:
+    undated = [draft.shown_name for file, draft in files.items() if file.is_undated]
+    if len(undated) > 1:
+        st.info(
+            "These have no dates, so they count as sat in this order: "
+            f"{text.markdown(', '.join(undated))}. If that is wrong, add them one at a time."
+        )
 
 
 def _label(batch: Batch, classes: int) -> str:
@@ -149,7 +172,7 @@ def _pass_mark(
     return chosen
 
 
-def _save(orders: Sequence[_Order]) -> None:
+def _save(batch: Batch, orders: Sequence[_Order]) -> Receipt | None:
     store, done = session.store(), []
     try:
         for files, saved, name, pass_mark, _ in orders:
@@ -160,18 +183,19 @@ def _save(orders: Sequence[_Order]) -> None:
     except LiveKTError as error:  # caught here so that the files' cards stay on the page
         so_far = "".join(f" {saved.name} has been saved." for saved, _ in done)
         st.error(text.markdown(f"{error}{so_far}"))
-        return
-    for kept in ("batch", "handed"):
-        st.session_state.pop(kept, None)
-    session.open_class(done[0][0].id)
+        return None
+    # Nothing from here on may call Streamlit, which would stop the run if there were a newer one.
     new, updated = (sum(getattr(summary, it) for _, summary in done) for it in ("new", "updated"))
     changed = f" and changed {updated:,}" if updated else ""
     where = f" in {len(done)} classes" if len(done) > 1 else ""
     has_answers = any(len(file.answers) for order in orders for file in order.files)
     what_was = f"{counted(new, 'new answer')}{changed}" if has_answers else "the class list"
-    st.session_state["announcement"] = f"Saved {what_was}{where}."
-    outcome = done[0][1].files[-1]
+    saved, outcome = done[0][0], done[0][1].files[-1]
     titles = (outcome.titles.get(quiz) for quiz in outcome.file.quizzes)
-    session.tab().quiz = outcome.placed.placement.title or next(titles, None)
-    session.tab().period = None
-    links.go("classes" if len(done) > 1 else "quiz")
+    return Receipt(
+        frozenset(draft.upload.file_id for draft in batch.drafts),
+        f"Saved {what_was}{where}.",
+        saved.id,
+        outcome.placed.placement.title or next(titles, None),
+        "classes" if len(done) > 1 else "quiz",
+    )

@@ -24,14 +24,14 @@ def ask(draft: Decided, outcome: Outcome) -> None:
         step = "Switch off Hide names to say who." if session.hiding_names() else "Say who."
         st.warning(
             f"{counted(waiting, 'person', 'people')} in this file may already be in the class. "
-            f"{step} LiveKT will remember.",
+            + step,
             icon=":material/help:",
         )
     if session.hiding_names():
         return
     _offer_shortcuts(draft, outcome)
     if people and not waiting:
-        st.caption("Check who these are. LiveKT will remember.")
+        st.caption("Check who these are.")
     people.sort(key=lambda one: len(matches[one.key].candidates) == 1)  # the hard cases first
     classmates = _classmates(outcome)
     for person in people:
