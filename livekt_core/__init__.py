@@ -5,6 +5,7 @@ from livekt_core.importing import read_log
 from livekt_core.insights.expected import expected
 from livekt_core.insights.forecast import predict
 from livekt_core.insights.neighbours import neighbours
+from livekt_core.insights.topics import with_topics
 from livekt_core.log import Log
 
 __all__ = [
@@ -16,4 +17,5 @@ __all__ = [
     "neighbours",
     "predict",
     "read_log",
+    "with_topics",
 ]

@@ -156,6 +156,8 @@ def _notes(file: Imported) -> list[str]:
     brief = [*file.guesses, wording.left_out_in_brief(file.left_out)]
     lines = [f"{file.file_name}: {note}" for note in brief if note]
     reasons = file.left_out.groupby("reason", sort=False)["row"].agg(list)
+    if len(reasons) and not lines:
+        lines.append(f"{file.file_name}:")
     for reason, rows in islice(reasons.items(), _MOST_REASONS):
         shown = ", ".join(map(str, rows[:5])) + ", …" * (len(rows) > 5)
         lines.append(f"  {reason}" + f" (row {shown})" * bool(rows[0]))

@@ -6,7 +6,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from livekt_core.gradebook.catalogue import is_worded
 from livekt_core.log import Log, skills_spelt_alike
+from livekt_core.text import fold
 
 _OUTSIDER = "\x1fother class"  # starts with a control character, so that no real id can match
 
@@ -41,13 +43,16 @@ def own_rows(merged: Log) -> NDArray[np.intp]:
 
 
 def as_called_here(log: Log, other: Log) -> dict[str, str]:
-    """Between saved classes, a quiz's "Q1" is only this class's "Q1" if they share the quiz."""
+    """A quiz's "Q1" is only this class's "Q1" if they share the quiz."""
     here = {identity: question for question, identity in log.identities.items()}
     taken = set(log.answers["question"].unique())
     called = {}
     for question in other.answers["question"].unique():
         identity = other.identities.get(question, "")
-        is_clash = bool(here) and question in taken and (identity or question in log.identities)
+        is_clash = question in taken and (identity or question in log.identities)
+        if is_clash and not here:  # a live lesson, which has only the title and wording to go by
+            titles = {fold(one.questions["quiz"][question]) for one in (log, other)}
+            is_clash = len(titles) > 1 and not is_worded([question])
         called[question] = here.get(identity) or question + " (other class)" * bool(is_clash)
     return called
 

@@ -27,6 +27,7 @@ class Finding:
 
     That is theirs before a change, theirs outside a gap, or classmates' on the same questions.
     `quizzes` are those since the change, or those missed. `urgency` orders findings of one flag.
+    In a long term, both records are `counted_from` a recent quiz.
     """
 
     student: str
@@ -36,6 +37,7 @@ class Finding:
     other: Record = field(default_factory=Record)
     quizzes: tuple[str, ...] = ()
     urgency: float = 0.0
+    counted_from: str = ""
 
 
 @dataclass(frozen=True)

@@ -121,7 +121,8 @@ def _on_skills(theirs: pd.DataFrame, others: pd.DataFrame) -> list[Trait]:
         return []
     right, size, others_right, others_size = counts.to_numpy()[behind.argmax()]
     said = (
-        f"{right} of {size} right ({right / size:.0%}), against {others_right / others_size:.0%}"
+        f"{right} of {size} right ({wording.percent(right / size)}), "
+        f"against {wording.percent(others_right / others_size)}"
         " for the others."
     )
     return [Trait(f"The topic {behind.idxmax()}", said)]

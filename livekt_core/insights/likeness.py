@@ -144,7 +144,8 @@ def _on_other_questions(tries: pd.DataFrame, skill: str, nearest: str) -> str:
     about = f" on {wording.listed(wanted)}" if tags else " so far"
     right, count = int(on_skill["correct"].sum()), len(on_skill)
     who = _the(tries["student"].nunique(), nearest)
-    return f"{who[0].upper()}{who[1:]} got {right} of {count} right{about} ({right / count:.0%})."
+    share = wording.percent(right / count)
+    return f"{who[0].upper()}{who[1:]} got {right} of {count} right{about} ({share})."
 
 
 def _all(count: int, nearest: str) -> str:

@@ -5,6 +5,7 @@ Each answer counts against how the class did on that question, so a hard week is
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain, combinations
 
 import numpy as np
@@ -30,7 +31,9 @@ _LEAST_CHANGE = 0.25  # in the share right
 
 def news(quizzes: Sequence[Quiz], likely: Mapping[str, str]) -> list[Finding]:
     """`likely` has the topic that the wording of some questions suggests, in place of their own."""
-    quizzes = [quiz for quiz in quizzes if not quiz.is_aside][-LOOK_BACK:]
+    quizzes = [quiz for quiz in quizzes if not quiz.is_aside]
+    counted_from = quizzes[-LOOK_BACK].title if len(quizzes) > LOOK_BACK else ""
+    quizzes = quizzes[-LOOK_BACK:]
     tries = pd.concat([quiz.tries.assign(week=n) for n, quiz in enumerate(quizzes)])
     sat = tries.assign(question=tries.groupby(["week", "question"]).ngroup())
     about = tries["question"].map(likely).astype("str").fillna(tries["skill"])
@@ -49,7 +52,7 @@ def news(quizzes: Sequence[Quiz], likely: Mapping[str, str]) -> list[Finding]:
             str(student), fits[rows], **{name: its[rows] for name, its in columns.items()}
         )
         if own.week.max() >= len(quizzes) - 2 and (finding := own.finding(quizzes)):
-            found.append(finding)
+            found.append(replace(finding, counted_from=counted_from))
     return found
 
 

@@ -84,10 +84,12 @@ def _range(odds: np.ndarray, form: float) -> tuple[np.ndarray, np.ndarray]:
     return (midpoints < tail).sum(axis=1), (midpoints <= 1 - tail).sum(axis=1) - 1
 
 
-def review(classroom: Classroom, quiz: Quiz) -> Review | None:
+def review(classroom: Classroom, quiz: Quiz, students: pd.Index | None = None) -> Review | None:
     """The forecast from only the answers before `quiz`. None if there were too few to make one."""
     paper, start = paper_of(quiz), int(quiz.tries.index[0])
     sat = quiz.records[quiz.records["total"] - quiz.records["blank"] == len(paper)]
+    if students is not None:
+        sat = sat[sat.index.isin(students)]
     if not start or sat.empty or len(paper) < len(quiz.questions):
         return None
     forecast = outlook(classroom.before(start), paper, sat.index)

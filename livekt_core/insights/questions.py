@@ -101,13 +101,15 @@ def repeats(log: Log, quizzes: Sequence[Quiz]) -> list[Repeat]:
     return found[::-1]
 
 
-def question_report(log: Log) -> pd.DataFrame:
-    """A row per question, from first tries, the hardest first.
+def question_report(log: Log, students: pd.Index | None = None) -> pd.DataFrame:
+    """A row per question, from the first tries of `students` or everyone, the hardest first.
 
     It has its `skill`, the `students` who tried it, and the share who were `right`; and with
     `ENOUGH_STUDENTS`, that share among the `strong` and `weak` thirds on other questions.
     """
     tries = first_tries(log.answers)[["student", "question", "correct"]]
+    if students is not None:
+        tries = tries[tries["student"].isin(students)]
     outcomes = tries.groupby("question", sort=False)["correct"]
     report = pd.DataFrame({"students": outcomes.size(), "right": outcomes.mean()})
     report.insert(0, "skill", question_skills(log))

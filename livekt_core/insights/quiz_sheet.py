@@ -52,10 +52,12 @@ class QuizSheet:
 
     @cached_property
     def _one_offs(self) -> set[str]:
-        """Names that came in a single quiz after the first, as nicknames do."""
+        """Names with no e-mail that came in a single quiz after the first, as nicknames do."""
         quizzes = self.classroom.quizzes
         sat = Counter(student for quiz in quizzes for student in quiz.students)
-        return {one for one, count in sat.items() if count == 1} - quizzes[0].students
+        emails = self.classroom.log.roster["email"]
+        once = {one for one, count in sat.items() if count == 1 and not emails[one]}
+        return once - quizzes[0].students
 
     @cached_property
     def key_doubts(self) -> list[KeyDoubt]:

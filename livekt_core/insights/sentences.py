@@ -37,12 +37,14 @@ _ACTIONS = {
 def evidence(finding: Finding) -> str:
     own, other, quizzes = finding.own, finding.other, finding.quizzes
     topics = wording.listed(finding.topics)
+    window = f", counting from {finding.counted_from}" * bool(finding.counted_from)
     match finding.flag:
         case Flag.FALLEN | Flag.RISEN:
             when = f"in {quizzes[0]}" if len(quizzes) == 1 else f"from {quizzes[0]} on"
-            return f"{out_of(own)} right {when}, after {out_of(other)} before."
+            return f"{out_of(own)} right {when}, after {out_of(other)} before{window}."
         case Flag.GAP:
-            return f"{out_of(own)} right on {topics}, and {out_of(other)} on everything else."
+            rest = f"{out_of(other)} on everything else{window}"
+            return f"{out_of(own)} right on {topics}, and {rest}."
         case Flag.AWAY:
             missed = (
                 wording.listed(quizzes) if len(quizzes) < 3 else f"anything from {quizzes[0]} on"
@@ -53,7 +55,7 @@ def evidence(finding: Finding) -> str:
         case Flag.STRUGGLING:
             return (
                 f"Right first time on {own.right} of their last {own.total} questions. "
-                f"Classmates had {other.share:.0%} on the same ones."
+                f"Classmates had {wording.percent(other.share)} on the same ones."
             )
     return (
         f"Only {wording.counted(own.total, 'answer')} so far." if own.total else "No answers yet."

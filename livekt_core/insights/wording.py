@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date, datetime
+from typing import TypeVar
 
 import pandas as pd
 
@@ -11,10 +12,20 @@ from livekt_core.insights.next_step import NEW_QUESTION
 from livekt_core.log import Log, has_part_marks, split_skills
 
 _ZERO = datetime(1970, 1, 1)
+_Shares = TypeVar("_Shares", float, pd.DataFrame)
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def percentage(share: _Shares) -> _Shares:
+    """Halves go up, as in a spreadsheet: 5 of 8 is 63. Python would make it 62."""
+    return (100 * share + 0.5 + 1e-9) // 1
+
+
+def percent(share: float) -> str:
+    return f"{percentage(share):.0f}%"
 
 
 def chance(value: float) -> str:

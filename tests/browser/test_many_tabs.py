@@ -3,11 +3,13 @@ import io
 
 import pandas as pd
 import pytest
+from playwright.sync_api import expect
 
 from livekt_core import predict
 from livekt_core.importing import read_file
 from livekt_core.paths import APP_ROOT
 from livekt_core.store import Store
+from tests.insights.weeks import sample_table
 
 
 def test_ten_tabs_on_ten_classes_each_get_their_own_numbers(serve, visit):
@@ -29,3 +31,15 @@ def test_ten_tabs_on_ten_classes_each_get_their_own_numbers(serve, visit):
         shown = {row["Pupil"]: float(row["Chance on next"]) for row in rows}
         alone = predict(Store().load(class_id)).set_index("student")["p_correct"]
         assert shown == pytest.approx(alone.to_dict(), abs=0.011)
+
+
+def test_a_change_in_one_tab_reaches_another_untouched(serve, visit):
+    Store().add_as_class("7A", [read_file(sample_table())])
+    server = serve()
+    idle, busy = visit(server, ""), visit(server, "quiz")
+    before = len(sample_table())
+    expect(idle.main.get_by_text(f"{before:,} answers")).to_be_visible()
+    busy.click("Leave it out")
+    after = len(Store().load(1).answers)
+    assert after < before
+    expect(idle.main.get_by_text(f"{after:,} answers")).to_be_visible()

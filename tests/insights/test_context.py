@@ -1,8 +1,11 @@
 import pandas as pd
 from hypothesis import given, settings
 
+from livekt_core.importing.combining import merge
 from livekt_core.insights.classroom import Classroom
-from livekt_core.insights.context import own_rows, with_context
+from livekt_core.insights.context import as_called_here, own_rows, with_context
+from livekt_core.store import Store
+from tests.gradebook.files import grid
 from tests.insights.helpers import by_student, log_of, small_logs
 
 OURS = log_of([("ann", "q1", "", 1, "2025-03-03"), ("ann", "q2", "", 1, "2025-03-05")])
@@ -36,3 +39,10 @@ def test_the_class_keeps_its_own_answers_in_their_own_order(log, other):
     merged = with_context(log, [other])
     own = merged.answers.iloc[own_rows(merged)].reset_index(drop=True)
     pd.testing.assert_frame_equal(own, log.answers, check_dtype=False)
+
+
+def test_a_live_lessons_q1_is_a_saved_q1_only_under_the_same_title():
+    marks = {"Ann": "10", "Bob": "01"}
+    saved = Store().load(Store().add_as_class("8B", [grid("Cells", marks)])[0].id)
+    called = (as_called_here(merge([grid(it, marks)]), saved)["Q1"] for it in ("cells", "Acids"))
+    assert list(called) == ["Q1", "Q1 (other class)"]

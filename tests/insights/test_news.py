@@ -1,9 +1,11 @@
 import pytest
 
+from livekt_core.importing.combining import merge
 from livekt_core.insights import sentences
 from livekt_core.insights.classroom import Classroom
 from livekt_core.insights.findings import Flag
 from livekt_core.log import Log
+from tests.gradebook.files import grid, random_marks
 from tests.insights.helpers import by_student, log_of
 from tests.insights.weeks import USUAL, sample, sample_table, weeks
 
@@ -94,3 +96,12 @@ def test_a_topic_that_has_since_come_right_is_no_gap():
     is_revision = answers["question"].isin(classroom.quizzes[-1].questions[:2])
     tagged = Log(answers.assign(skill=answers["skill"].mask(is_revision, "Cells")))
     assert [one.flag for one in Classroom(tagged, classroom.model).news] == [Flag.RISEN]
+
+
+def test_a_long_term_says_where_its_counts_begin():
+    term = enumerate([GOOD] * 10 + [BAD] * 2, 1)
+    files = [grid(f"Week {n}", random_marks(n, 100, ease=1) | {"ana": marks}) for n, marks in term]
+    log = merge(files, regraded=False)
+    assert said(Classroom(log, by_student()))["ana"][1] == (
+        "4 of 20 right from Week 11 on, after 80 of 80 before, counting from Week 3."
+    )

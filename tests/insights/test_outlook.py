@@ -31,3 +31,12 @@ def test_the_range_of_a_student_who_has_fallen_reaches_their_recent_scores():
     forecast = outlook.outlook(classroom, outlook.paper_on("Rocks"), classroom.log.roster.index)
     assert forecast.scores["low"]["ada"] <= 1
     assert list(forecast.changed) == ["ada"]
+
+
+def test_a_sections_forecast_sees_nothing_of_the_others_sitting():
+    classroom = sample()
+    quiz = classroom.quizzes[3]
+    whole = outlook.review(classroom, quiz).outlook
+    part = outlook.review(classroom, quiz, whole.scores.index[-5:]).outlook
+    assert part.known == whole.known
+    pd.testing.assert_frame_equal(part.scores, whole.scores[-5:])

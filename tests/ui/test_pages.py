@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from livekt_core import expected, neighbours, read_log
+from livekt_core import expected, neighbours, predict, read_log, with_topics
 from livekt_core.errors import ModelError
 from livekt_core.importing import read_file
 from livekt_core.insights.findings import Flag
@@ -397,3 +397,42 @@ def test_a_weights_path_with_an_unknown_user_gets_a_message():
     app.main.text_input[0].input("~nobody9/x.ckpt")
     press(app, "Use this file")
     assert "has not been changed" in app.error[0].value
+
+
+def test_the_questions_are_counted_within_the_chosen_section():
+    app = start(**{"class": "maths_class"})
+    app.selectbox(key="choose Section").select("8A").run()
+    table = show(app, "topics", {"topics-tab": "Questions"}).dataframe[-1].value
+    log = read_log(APP_ROOT / "sample_data" / "maths_class.csv")
+    own = log.answers[log.answers["student"].map(log.roster["section"]) == "8A"]
+    tried = own.groupby("question")["student"].nunique()
+    assert table.set_index("Question")["Pupils"].to_dict() == tried.to_dict()
+
+
+def test_the_markbook_rounds_halves_up():
+    save(table_of([*run_of("Ann", "11111000"), *run_of("Bob", "10000000")]))
+    table = show(start(), "class_view", {"class-tab": "Markbook"}).dataframe[0].value
+    assert table.iloc[:, 1].tolist() == [63, 13]
+
+
+def test_done_takes_a_flag_off_the_card_of_its_class():
+    class_id, _ = save(sample_table(), "7A"), save(QUIZ, "8B")
+    app = start(**{"class": str(class_id)})
+    assert listed_first(app)[0] == "Emeka Marsh"
+    press(app, "Done")
+    assert "Emeka Marsh" not in words(start())
+
+
+def test_a_look_at_a_surprise_leaves_the_next_steps_as_they_were():
+    app = start(**{"class": "maths_class"})
+    steps = app.dataframe[0].value["Next"].tolist()
+    press(show(app, "quiz", {"quiz-tab": "Surprises"}), "Neighbours")
+    assert app.session_state["tab"].target
+    assert show(app, "class_view").dataframe[0].value["Next"].tolist() == steps
+
+
+def test_the_api_gives_the_pages_chances_once_titles_are_topics():
+    log = Store().load(save(sample_table()))
+    shown = start().dataframe[0].value.set_index("Pupil")["Chance on next"] / 100
+    chances = predict(with_topics(log)).set_index("student")["p_correct"]
+    assert shown.to_dict() == pytest.approx(chances.to_dict(), abs=0.002)

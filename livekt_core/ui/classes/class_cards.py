@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from livekt_core.errors import LiveKTError
-from livekt_core.insights import risk, wording
+from livekt_core.insights import risk, verdicts, wording
 from livekt_core.insights.classroom import Classroom
 from livekt_core.insights.findings import Finding
 from livekt_core.insights.quiz_sheet import QuizSheet
@@ -53,7 +53,8 @@ def _summary(saved: SavedClass) -> _Card | None:
         return None
     classroom = Classroom(session.presented(log, [log]), session.model())
     sheet = QuizSheet(classroom, classroom.latest_quiz, log.roster.index)
-    first, rest = risk.see_first(classroom.news)
+    dealt_with = verdicts.standing(session.store().flag_verdicts(saved.id), log)
+    first, rest = risk.see_first(classroom.news, dealt_with)
     counts = {
         ("more pupil with news", "more pupils with news"): len(rest),
         ("answer key to check", "answer keys to check"): len(classroom.key_doubts),

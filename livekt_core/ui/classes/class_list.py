@@ -158,7 +158,7 @@ def everyone(table: pd.DataFrame) -> None:
 
 
 def marks_by_quiz(classroom: Classroom, names: pd.Series) -> None:
-    scores = (100 * markbook(classroom.quizzes, names.index)).round()
+    scores = wording.percentage(markbook(classroom.quizzes, names.index))
     scores = scores.rename(columns={"Pupil": "Pupil (quiz)"})
     table = pd.concat([names.rename("Pupil"), scores], axis=1)
     with st.container(horizontal=True, vertical_alignment="center"):

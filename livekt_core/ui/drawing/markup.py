@@ -23,7 +23,7 @@ _TEMPLATES.filters.update(
     out_of=sentences.out_of,
     counted=wording.counted,
     listed=wording.listed,
-    percent="{:.0%}".format,
+    percent=wording.percent,
     response=wording.response,
     score=sentences.score,
     skills=split_skills,

@@ -197,6 +197,7 @@ def open_student(student: str) -> None:
 def open_neighbours(classroom: Classroom, student: str, question: str) -> None:
     tab = session.tab()
     tab.student, tab.target = student, (question, dict(classroom.targets)[question])
+    tab.is_target_a_glance = True
     links.go("neighbours")
 
 

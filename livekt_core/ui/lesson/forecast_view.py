@@ -56,13 +56,13 @@ def next_quiz(classroom: Classroom, names: pd.Series) -> None:
     links.link("model", "Choose which other classes the model reads")
 
 
-def review(classroom: Classroom, quiz: Quiz) -> outlook.Review | None:
+def review(classroom: Classroom, quiz: Quiz, students: pd.Index) -> outlook.Review | None:
     """Of the forecast that `next_quiz` made, which read the class that had sat the quiz."""
 
     peers = (it for it in _known_peers(classroom) if it.overlap.questions & {*quiz.questions})
     peer = next(peers, None)
     key = ("review", quiz.title, session.tab().section, peer and peer.source.revision)
-    return session.cached(key, lambda: outlook.review(_informed(classroom, peer), quiz))
+    return session.cached(key, lambda: outlook.review(_informed(classroom, peer), quiz, students))
 
 
 def offer_context(classroom: Classroom, by_topics: bool = False) -> None:

@@ -78,8 +78,12 @@ def skill_map(classroom: Classroom, names: pd.Series) -> None:
     charts.show(charts.skill_map(chances, names[order]), alt="Each pupil's chance on each topic")
 
 
-def questions(classroom: Classroom, _names: pd.Series) -> None:
-    report = session.cached("questions", lambda: question_report(classroom.log))
+def questions(classroom: Classroom, names: pd.Series) -> None:
+    key = "questions", session.tab().section
+    report = session.cached(key, lambda: question_report(classroom.log, names.index))
+    if report.empty:
+        st.info("Nobody in this section has answered yet.")
+        return
     is_doubted = report.index.isin([doubt.question for doubt in classroom.key_doubts])
     table = pd.DataFrame(
         {
@@ -104,7 +108,8 @@ def questions(classroom: Classroom, _names: pd.Series) -> None:
         alt="How hard each question was, and whether it told pupils apart",
         column_config={
             "Question": column.TextColumn(width=270),
-            "Topic": column.TextColumn(width=160),
+            "Look at": column.TextColumn(width=105),
+            "Topic": column.TextColumn(width=150),
             "Pupils": column.NumberColumn(width=55),
             "Right first time": widgets.bar_column(),
             "Strongest third": third,

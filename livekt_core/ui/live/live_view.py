@@ -43,7 +43,8 @@ def facts(lesson: Lesson) -> str:
         return "No answers in this lesson yet"
     pupils = widgets.count_of(answers["student"].nunique(), len(lesson.log.roster), "pupil")
     given = wording.counted(len(answers), "answer")
-    return f"{pupils} working · {given} in this lesson · {answers['correct'].mean():.0%} right"
+    right = wording.percent(answers["correct"].mean())
+    return f"{pupils} working · {given} in this lesson · {right} right"
 
 
 def _queue(lesson: Lesson, names: pd.Series, forecast: pd.DataFrame) -> None:

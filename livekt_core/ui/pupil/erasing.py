@@ -39,8 +39,9 @@ def _ask(class_id: int, student: str, name: str) -> None:
     )
     if st.button("Erase for good", type="primary"):
         try:
-            for place, titles in places.items():
-                store.erase_student(*place, titles)
+            with st.spinner("Erasing…"):
+                for place, titles in places.items():
+                    store.erase_student(*place, titles)
         finally:
             session.forget_everywhere()
         st.session_state["announcement"] = "The pupil has been erased."

@@ -34,11 +34,12 @@ def summary(classroom: Classroom, student: str) -> None:
     )
     latest = next(it for it in classroom.quizzes[::-1] if not it.is_aside or student in it.students)
     score = sentences.score(latest, student) if student in latest.students else "Did not sit it"
-    beside = f"Classmates have {others.share:.0%} of theirs right" if others.total else ""
+    beside = f"Classmates have {wording.percent(others.share)} of theirs right" * bool(others.total)
+    predicted = "Chosen under Predict" if session.tab().target else "Next step"
     figures = [
         ("Latest quiz", score, latest.title),
         ("Right in all", sentences.out_of(Record.of(answers[is_own])), beside),
-        ("Next step", f"{wording.chance(chance)} chance", f"On {wording.step(question, skill)}"),
+        (predicted, f"{wording.chance(chance)} chance", f"On {wording.step(question, skill)}"),
     ]
     markup.show("common.tiles", figures)
     dealt_with = done.flags()

@@ -132,7 +132,7 @@ def _grid(sheet: QuizSheet, names: pd.Series) -> None:
 
 
 def _cell(correct: int, score: float, response: str) -> str:
-    detail = f"{score:.0%}" if 0 < score < 1 else "" if correct else shortened(response, 40)
+    detail = wording.percent(score) if 0 < score < 1 else "" if correct else shortened(response, 40)
     return f"{'✓' if correct else '✗'} {detail}".strip()
 
 
@@ -166,7 +166,7 @@ def _groups(sheet: QuizSheet, names: pd.Series) -> None:
 
 
 def _review(sheet: QuizSheet, names: pd.Series) -> None:
-    review = forecast_view.review(sheet.classroom, sheet.quiz)
+    review = forecast_view.review(sheet.classroom, sheet.whole, sheet.quiz.records.index)
     if not review:
         st.info("No pupil answered every question, so there are no whole scores to check.")
         return

@@ -20,7 +20,7 @@ def facts(sheet: QuizSheet) -> str:
         wording.day(times.max()) if len(times) else "",
         wording.counted(len(quiz.records), "pupil"),
         wording.counted(len(quiz.questions), "question"),
-        f"{record.share:.0%} right",
+        f"{wording.percent(record.share)} right",
     ]
     return " · ".join(filter(None, parts))
 

@@ -40,6 +40,7 @@ class Tab:
     context: list[str] = field(default_factory=list)  # the keys of other saved classes
     student: str | None = None
     target: Target | None = None  # None predicts each student's own next step
+    is_target_a_glance: bool = False  # one answer's, which lasts only while on Neighbours
     section: str | None = None
     quiz: str | None = None  # None is the latest
     period: tuple[date, date] | None = None
@@ -68,6 +69,7 @@ class Shared:
 
     connections: Connections
     removals: int = 0  # how often pupils' data has been erased, undone or deleted
+    revisions: dict[int, int] | None = None  # of the saved classes, as any tab last saw them
     follower: Follower | None = None
     syncing: Lock = field(default_factory=Lock)
     visits: defaultdict[str, dict[str, Visit]] = field(default_factory=lambda: defaultdict(dict))
@@ -113,6 +115,7 @@ def refresh() -> None:
         )
     except StoreError as error:
         state.classes, last_open, state.store_problem = [], None, str(error)
+    _pass_on_changes(state.classes)
     saved = sources.saved(store(), state.classes)
     if (follower := shared().follower) and follower.class_id not in {it.id for it in state.classes}:
         follower = shared().follower = None
@@ -139,7 +142,9 @@ def refresh() -> None:
 
 
 def leave_pages_other_than(page: str) -> None:
-    """Drop the unsaved results that other pages were holding."""
+    """Drop what other pages were holding."""
+    if (state := tab()).is_target_a_glance and page != "neighbours":
+        state.target, state.is_target_a_glance = None, False
     for key, its_page in _UNSAVED.items():
         if its_page != page:
             st.session_state.pop(key, None)
@@ -286,6 +291,14 @@ def forecast(classroom: Classroom, target: Target | None) -> pd.DataFrame:
 
 def is_cached(key: Hashable) -> bool:
     return key in tab().results
+
+
+def _pass_on_changes(classes: list[SavedClass]) -> None:
+    """Or another tab would go on showing and downloading the old marks."""
+    common, revisions = shared(), {one.id: one.revision for one in classes}
+    earlier, common.revisions = common.revisions, revisions
+    if earlier not in (None, revisions):
+        other_tabs.redraw()
 
 
 def _hiding_file() -> Path:
