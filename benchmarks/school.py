@@ -45,6 +45,7 @@ class Client:
         """Every page in a new tab, so that each is worked out afresh."""
         tls, dice = ssl.create_default_context(), Random(self._cookie)
         tls.check_hostname, tls.verify_mode = False, ssl.CERT_NONE  # Caddy's own, on loopback
+        tls.maximum_version = ssl.TLSVersion.TLSv1_2  # under 1.3, this client's threads can race
         headers = {"Cookie": self._cookie}
         with connect(
             self._address, ssl=tls, additional_headers=headers, proxy=None, max_size=None

@@ -45,6 +45,8 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def launch(*more: str) -> None:
+    # torch's threads wait for each other by spinning, which is slow beside a browser or other tabs.
+    os.environ.setdefault("GOMP_SPINCOUNT", "1000")
     from streamlit.web import cli
 
     # Flags outrank any Streamlit settings that the user has for other apps.
