@@ -31,6 +31,7 @@ INNER_TABS = {
     "Next lesson": ["Forecast a quiz"],
 }
 LIVE_UPDATES = 5
+ONE_LESSON = 1000  # pupils, at most
 
 
 def seconds(action: Callable[[], object]) -> float:
@@ -88,6 +89,8 @@ def until_shown(tab: Dashboard, answers: int) -> float:
 def measure(browser: Browser, folder: Path, size: int, rounds: int) -> pd.DataFrame:
     file, table = folder / "class.csv", year(size)
     table["time"] += pd.Timestamp.now().floor("s") - table["time"].max()
+    if size > ONE_LESSON:
+        del table["wording"]  # which would pass the limit of 100 MB
     table.to_csv(file, index=False)
     store = Store(folder / "home")
     times = {"Import and save": [seconds(lambda: store.add_as_class("Timed", [read_file(file)]))]}
@@ -103,7 +106,8 @@ def measure(browser: Browser, folder: Path, size: int, rounds: int) -> pd.DataFr
             for step, took in one_round(tab).items():
                 times.setdefault(step, []).append(took)
         times["Live update, from a file"] = live_delays(tab, file, table)
-        times["Live update, from Moodle"] = moodle_delays(tab, size)
+        if size <= ONE_LESSON:
+            times["Live update, from Moodle"] = moodle_delays(tab, size)
         tab.page.context.close()
     finally:
         server.stop()

@@ -38,6 +38,14 @@ def test_commands_on_the_samples_run(page, commands):
         assert main(shlex.split(command, comments=True)) == 0
 
 
-@pytest.mark.parametrize(("page", "links"), found(r"\]\((?!https?:|#)([^)#]+)"))
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize(("page", "links"), found(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)"))
 def test_links_lead_somewhere(page, links):
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for file, anchor in links:
+        target = page.parent / file if file else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target)
