@@ -5,9 +5,9 @@ import streamlit as st
 from livekt_core.errors import MoodleError
 from livekt_core.ui.drawing import text
 from livekt_core.ui.moodle import connecting, syncing
-from livekt_core.ui.state import session
+from livekt_core.ui.state import all_tabs, session
 
-connections, linked = session.shared().connections, session.store().links()
+connections, linked = all_tabs.shared().connections, session.store().links()
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title("Moodle")
     syncing.sync_button()

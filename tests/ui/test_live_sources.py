@@ -5,7 +5,7 @@ import pytest
 from livekt_core.live import watched_file
 from livekt_core.live.watching import Watcher
 from livekt_core.store import Store
-from livekt_core.ui.state import session, sources
+from livekt_core.ui.state import all_tabs, sources
 from tests.connections.helpers import MONDAY, marks, sync
 from tests.connections.stand_in import sums
 from tests.ui.housekeeping import click, labelled, open_page, saved_class, shown
@@ -13,7 +13,7 @@ from tests.ui.housekeeping import click, labelled, open_page, saved_class, shown
 
 @pytest.fixture
 def connected(moodle):
-    session.shared().connections.connect(moodle.url, moodle.token)
+    all_tabs.shared().connections.connect(moodle.url, moodle.token)
     moodle.answer(moodle.add_quiz("Halves", sums(2)), "Ada Quill", "10", MONDAY, finish=True)
     return moodle
 

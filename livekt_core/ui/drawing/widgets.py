@@ -24,7 +24,7 @@ from livekt_core.spreadsheet import to_safe_csv
 from livekt_core.text import plain
 from livekt_core.ui.drawing import charts, text
 from livekt_core.ui.frame import address, links
-from livekt_core.ui.state import session
+from livekt_core.ui.state import all_tabs, session
 
 K = TypeVar("K", bound=Hashable)
 ROW_HEIGHT = 33
@@ -229,7 +229,7 @@ def csv_button(label: str, table: pd.DataFrame, file_name: str) -> None:
 
 
 def download_button(label: str, make: Callable[[], bytes], file_name: str, **style: Any) -> None:
-    shared, removals = session.shared(), session.tab().removals
+    shared, removals = all_tabs.shared(), session.tab().removals
 
     def make_if_current() -> bytes:
         if shared.removals != removals:  # this tab has yet to notice

@@ -7,7 +7,7 @@ import streamlit as st
 from livekt_core.insights import wording
 from livekt_core.live.snapshot import Snapshot
 from livekt_core.ui.drawing import text
-from livekt_core.ui.state import session, sources
+from livekt_core.ui.state import all_tabs, session, sources
 from livekt_core.ui.state.sources import Source
 
 POLL_SECONDS = 0.5
@@ -26,7 +26,7 @@ def _poll(page: str) -> None:
         return
     snapshot, is_moodle = shown.feed.poll(), shown.key == sources.FOLLOWED
     is_behind = (snapshot.revision, snapshot.problems) != (shown.revision, shown.snapshot.problems)
-    is_behind |= is_moodle and shown.feed is not session.shared().follower
+    is_behind |= is_moodle and shown.feed is not all_tabs.shared().follower
     # Only a run of this fragment alone may redraw, or a busy writer would starve the page.
     if is_behind and page in _REDRAWN_PAGES and st.session_state.get("polled") is shown:
         st.rerun()

@@ -7,7 +7,7 @@ from livekt_core.insights import live_lesson, wording
 from livekt_core.insights.classroom import Classroom
 from livekt_core.insights.live_lesson import Lesson
 from livekt_core.ui.drawing import markup, widgets
-from livekt_core.ui.state import session
+from livekt_core.ui.state import all_tabs, session
 
 _LONGEST_QUEUE, _MOST_HELPED = 12, 5
 _LARGEST_BOARD = 120
@@ -49,7 +49,7 @@ def facts(lesson: Lesson) -> str:
 
 def _queue(lesson: Lesson, names: pd.Series, forecast: pd.DataFrame) -> None:
     """In a replay there is nobody to help."""
-    visits = session.shared().visits[session.tab().class_key] if lesson.now else {}
+    visits = all_tabs.shared().visits[session.tab().class_key] if lesson.now else {}
     queue = lesson.queue(visits)
     st.subheader(f"Help queue ({len(queue)})", help=live_lesson.RULE)
     if not queue:

@@ -10,7 +10,7 @@ from livekt_core.errors import LiveKTError
 from livekt_core.insights import wording
 from livekt_core.store import backups
 from livekt_core.ui.drawing import text, widgets
-from livekt_core.ui.state import account, session
+from livekt_core.ui.state import account, all_tabs, session
 
 
 def back_up() -> None:
@@ -58,7 +58,7 @@ def restore() -> None:
                 session.open_class(saved.id)  # and not the copy that has made way for it
         st.session_state["restored"] = result.in_words()
         st.session_state["restores"] = restores + 1
-        session.forget_everywhere()
+        all_tabs.forget_everywhere()
         st.rerun()
 
 

@@ -9,7 +9,7 @@ from livekt_core.insights import wording
 from livekt_core.store import PastImport
 from livekt_core.ui.drawing import text
 from livekt_core.ui.managing.changes import change
-from livekt_core.ui.state import session
+from livekt_core.ui.state import all_tabs, session
 
 
 def show(class_id: int, imports: Sequence[PastImport]) -> None:
@@ -46,4 +46,4 @@ def _confirm_undo(class_id: int, past: PastImport) -> None:
     if st.button("Undo the import", type="primary"):
         with change("The import has been undone.") as store:
             store.undo(class_id, past.id)
-            session.forget_everywhere()
+            all_tabs.forget_everywhere()

@@ -13,7 +13,7 @@ from livekt_core.store.store import MAX_NAME_LENGTH
 from livekt_core.ui.drawing import text, widgets
 from livekt_core.ui.frame import links
 from livekt_core.ui.managing.changes import change
-from livekt_core.ui.state import session
+from livekt_core.ui.state import all_tabs, session
 
 
 def pass_mark_input(current: float, key: str) -> float:
@@ -91,4 +91,4 @@ def delete(saved: SavedClass, log: Log) -> None:
     if st.button("Delete for good", type="primary"):
         with change("The class has been deleted.") as store:
             store.delete_class(saved.id)
-            session.forget_everywhere()
+            all_tabs.forget_everywhere()

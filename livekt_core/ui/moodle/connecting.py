@@ -14,7 +14,7 @@ from livekt_core.store.store import MAX_NAME_LENGTH
 from livekt_core.text import unused
 from livekt_core.ui.drawing import text, widgets
 from livekt_core.ui.moodle import syncing
-from livekt_core.ui.state import account, session
+from livekt_core.ui.state import account, all_tabs, session
 
 T = TypeVar("T")
 
@@ -63,7 +63,7 @@ def form(site: str = "") -> None:
 def _connect(address: str, user_name: str, password: str, token: str, remember: bool) -> None:
     if not (token or (user_name and password)):
         raise MoodleError("Give your user name and password, or a token.")
-    connections = session.shared().connections
+    connections = all_tabs.shared().connections
     moodle = connections.connect(address, token, user_name, password)
     st.session_state.pop("syncs", None)  # which failed for want of this
     if remember:
@@ -77,7 +77,7 @@ def status(moodle: Moodle) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"Connected to **{text.markdown(moodle.site)}**", width="content")
         if st.button("Disconnect", widgets.key_for("disconnect", moodle.site), size="small"):
-            session.shared().connections.forget(moodle.site)
+            all_tabs.shared().connections.forget(moodle.site)
             st.rerun()
 
 

@@ -12,11 +12,11 @@ from livekt_core.records import Link
 from livekt_core.ui.drawing import text
 from livekt_core.ui.frame import links
 from livekt_core.ui.moodle import connecting
-from livekt_core.ui.state import session, sources
+from livekt_core.ui.state import all_tabs, session, sources
 
 
 def picker(class_id: int, link: Link) -> None:
-    shared = session.shared()
+    shared = all_tabs.shared()
     if not (moodle := shared.connections.get(link.site)):
         st.markdown("Connect to follow one of this class's quizzes.")
         connecting.form(link.site)
@@ -86,5 +86,5 @@ def notices(follower: Follower) -> None:
 
 
 def _stop(follower: Follower) -> None:
-    session.shared().follower = None
+    all_tabs.shared().follower = None
     session.open_class(follower.class_id)

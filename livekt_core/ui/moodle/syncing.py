@@ -16,7 +16,7 @@ from livekt_core.ui.adding.drafts import Decided
 from livekt_core.ui.drawing import text, widgets
 from livekt_core.ui.frame import links
 from livekt_core.ui.managing.changes import change
-from livekt_core.ui.state import session
+from livekt_core.ui.state import all_tabs, session
 
 
 @dataclass(eq=False)
@@ -64,7 +64,7 @@ def start(jobs: Sequence[Job]) -> None:
 def progress() -> None:
     for job in st.session_state.get("syncs", ()):
         try:
-            with session.shared().syncing:  # the run that a click interrupts is not stopped at once
+            with all_tabs.shared().syncing:  # a run that a click interrupts does not stop at once
                 if not (job.files or job.result):
                     _fetch(job)
                 if job.files:
@@ -72,13 +72,13 @@ def progress() -> None:
         except LiveKTError as error:
             job.files, job.result, job.has_failed = {}, f"Nothing was saved. {error}", True
             if isinstance(error, MoodleError) and error.code == DEAD_TOKEN:
-                session.shared().connections.forget(job.link.site)
+                all_tabs.shared().connections.forget(job.link.site)
         if job.result:
             _report(job)
 
 
 def _fetch(job: Job) -> None:
-    store, moodle = session.store(), session.shared().connections.need(job.link.site)
+    store, moodle = session.store(), all_tabs.shared().connections.need(job.link.site)
     # A double click, or another tab, may have made the class since.
     same = [one for one, its in store.links().items() if its == job.link]
     job.class_id = job.class_id or next(iter(same), None)

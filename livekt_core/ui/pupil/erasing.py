@@ -4,7 +4,7 @@ import streamlit as st
 
 from livekt_core.errors import LiveKTError
 from livekt_core.ui.drawing import text, widgets
-from livekt_core.ui.state import session
+from livekt_core.ui.state import all_tabs, session
 
 
 @st.dialog("Erase this pupil?", width="medium")
@@ -43,7 +43,7 @@ def _ask(class_id: int, student: str, name: str) -> None:
                 for place, titles in places.items():
                     store.erase_student(*place, titles)
         finally:
-            session.forget_everywhere()
+            all_tabs.forget_everywhere()
         st.session_state["announcement"] = "The pupil has been erased."
         st.rerun()
 

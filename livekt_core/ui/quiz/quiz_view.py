@@ -166,7 +166,7 @@ def _groups(sheet: QuizSheet, names: pd.Series) -> None:
 
 
 def _review(sheet: QuizSheet, names: pd.Series) -> None:
-    review = forecast_view.review(sheet.classroom, sheet.whole, sheet.quiz.records.index)
+    review = forecast_view.review(sheet.classroom, sheet.whole, sheet.students)
     if not review:
         st.info("No pupil answered every question, so there are no whole scores to check.")
         return

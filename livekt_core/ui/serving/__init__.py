@@ -18,7 +18,7 @@ from livekt_core import LiveKTError, predict, read_log
 from livekt_core.school.logins import School
 from livekt_core.ui.serving.guard import LOOPBACK, OwnPagesOnly
 from livekt_core.ui.serving.key import Key, KeyHoldersOnly
-from livekt_core.ui.state import account, session
+from livekt_core.ui.state import account, all_tabs
 
 OPEN_BROWSER_VARIABLE = "LIVEKT_OPEN_BROWSER"
 _SWEEP_SECONDS = 1
@@ -79,7 +79,7 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
 async def _forget_those_who_left(school: School) -> None:
     while True:
         await asyncio.sleep(_SWEEP_SECONDS)
-        session.keep_shared_only_for({teacher.store.path for teacher in school.signed_in()})
+        all_tabs.keep_shared_only_for({teacher.store.path for teacher in school.signed_in()})
 
 
 def _warm_up() -> None:

@@ -2,7 +2,7 @@
 
 from livekt_core.insights import verdicts
 from livekt_core.store import FlagVerdict
-from livekt_core.ui.state import session
+from livekt_core.ui.state import all_tabs, session
 
 
 def flags() -> set[tuple[str, str]]:
@@ -25,4 +25,4 @@ def note(student: str, flag: str, is_done: bool) -> None:
 
 def _unsaved() -> dict[tuple[str, str], FlagVerdict]:
     """Samples and live lessons are not in the store, so theirs last until LiveKT stops."""
-    return session.shared().unsaved_verdicts.setdefault(session.tab().class_key, {})
+    return all_tabs.shared().unsaved_verdicts.setdefault(session.tab().class_key, {})

@@ -1,30 +1,25 @@
 """What one browser tab has open. All that it works out about a class stays in that tab."""
 
-from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
-from threading import Lock
 from typing import Any, TypeVar
 
 import pandas as pd
 import streamlit as st
 from cachetools import LRUCache
 
-from livekt_core.connections.tokens import Connections
 from livekt_core.errors import ModelError
 from livekt_core.insights import presenting
 from livekt_core.insights.classroom import Classroom, Target
-from livekt_core.insights.live_lesson import Visit
 from livekt_core.insights.names import display_names
-from livekt_core.live.following import Follower
 from livekt_core.log import Log
 from livekt_core.models import DEFAULT_MODEL, MODELS, Entry, Model
-from livekt_core.store import FlagVerdict, SavedClass, Store, StoreError
+from livekt_core.store import SavedClass, Store, StoreError
 from livekt_core.store.errors import explained
-from livekt_core.ui.state import account, other_tabs, sources
+from livekt_core.ui.state import account, all_tabs, other_tabs, sources
 from livekt_core.ui.state.sources import Source
 
 T = TypeVar("T")
@@ -63,35 +58,6 @@ class Tab:
         self.use(None)
 
 
-@dataclass
-class Shared:
-    """What all of one teacher's tabs have in common, until LiveKT stops."""
-
-    connections: Connections
-    removals: int = 0  # how often pupils' data has been erased, undone or deleted
-    revisions: dict[int, int] | None = None  # of the saved classes, as any tab last saw them
-    follower: Follower | None = None
-    syncing: Lock = field(default_factory=Lock)
-    visits: defaultdict[str, dict[str, Visit]] = field(default_factory=lambda: defaultdict(dict))
-    unsaved_verdicts: dict[str, dict[tuple[str, str], FlagVerdict]] = field(default_factory=dict)
-
-
-_SHARED: dict[Path, Shared] = {}  # by store
-
-
-def shared() -> Shared:
-    if not (found := _SHARED.get(path := store().path)):
-        sites = account.school.settings.moodle_sites if account.school else None
-        found = _SHARED.setdefault(path, Shared(Connections(only=sites)))
-    return found
-
-
-def keep_shared_only_for(stores: Collection[Path]) -> None:
-    """A teacher who has signed out everywhere leaves no token or lesson in memory."""
-    for path in _SHARED.keys() - stores:
-        del _SHARED[path]
-
-
 def tab() -> Tab:
     return st.session_state.setdefault("tab", Tab())
 
@@ -102,9 +68,9 @@ def store() -> Store:
 
 def refresh() -> None:
     """See which classes there are now, and fall back on another if the open one has gone."""
-    state = tab()
+    state, shared = tab(), all_tabs.shared()
     state.hide_names = _hiding_file().exists()
-    if state.removals != (removals := shared().removals):
+    if state.removals != (removals := shared.removals):
         state.removals = removals
         state.drop_class()
         leave_pages_other_than("")
@@ -115,10 +81,10 @@ def refresh() -> None:
         )
     except StoreError as error:
         state.classes, last_open, state.store_problem = [], None, str(error)
-    _pass_on_changes(state.classes)
+    all_tabs.pass_on_changes(state.classes)
     saved = sources.saved(store(), state.classes)
-    if (follower := shared().follower) and follower.class_id not in {it.id for it in state.classes}:
-        follower = shared().follower = None
+    if (follower := shared.follower) and follower.class_id not in {it.id for it in state.classes}:
+        follower = shared.follower = None
     own = [
         *sources.followed(follower, state.classes, state.hide_names),
         *sources.watched(state.hide_names),
@@ -188,15 +154,6 @@ def forget() -> None:
     state = tab()
     state.drop_class()
     state.student = None
-
-
-def forget_everywhere() -> None:
-    """Make every tab drop what it holds, and draw itself again."""
-    shared().removals += 1
-    shared().visits.clear()
-    if follower := shared().follower:
-        follower.forget()
-    other_tabs.redraw()
 
 
 def hiding_names() -> bool:
@@ -291,14 +248,6 @@ def forecast(classroom: Classroom, target: Target | None) -> pd.DataFrame:
 
 def is_cached(key: Hashable) -> bool:
     return key in tab().results
-
-
-def _pass_on_changes(classes: list[SavedClass]) -> None:
-    """Or another tab would go on showing and downloading the old marks."""
-    common, revisions = shared(), {one.id: one.revision for one in classes}
-    earlier, common.revisions = common.revisions, revisions
-    if earlier not in (None, revisions):
-        other_tabs.redraw()
 
 
 def _hiding_file() -> Path:
